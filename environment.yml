@@ -16,6 +16,7 @@ dependencies:
   - pandas
   - pip
   - psutil
+  - python-xxhash
   - scikit-learn
   - scipy
   - tqdm

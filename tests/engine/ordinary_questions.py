@@ -35,6 +35,22 @@ QUESTIONS = {
         "def double(x): return x + 2",
         "assert double(2) == 4\nassert double(5) == 10\nassert isinstance(double(1), int)",
     ),
+    "large-array-changed": Question(
+        "def halve(a):\n    a /= 2\n    return a.T",
+        "def halve(a): return a.T / 2",
+        "big = np.ones((50_000, 3))\nassert halve(big).shape == (3, 50_000)\n"
+        "assert big[-1, -1] == 0.5",
+    ),
+    "large-array-read-only": Question(
+        "def lift(a): return a + 1",
+        "def lift(a):\n    a += 1\n    return a",
+        "big = np.zeros(100_000)\nbig.flags.writeable = False\nassert lift(big).sum() == 100_000",
+    ),
+    "large-variable": Question(
+        "long = pd.DataFrame({'n': range(50_000), 'word': ['a', None] * 25_000})",
+        "long = pd.DataFrame({'n': range(50_000), 'word': 'a'})",
+        "assert long['word'].isna().sum() == 25_000\nassert long['n'].iloc[-1] == 49_999",
+    ),
     "variable": Question(
         "total = table['size'].sum()",
         "total = len(table)",

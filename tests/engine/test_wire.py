@@ -4,6 +4,8 @@ import collections
 import contextlib
 import datetime
 import pickle
+import socket
+from concurrent.futures import ThreadPoolExecutor
 
 import msgpack
 import numpy as np
@@ -14,6 +16,7 @@ from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_st
 
 from holdout.engine.boundary import wire
+from holdout.engine.channel import Channel
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 HASHABLE = st.one_of(
@@ -50,13 +53,20 @@ FRAMES = [
     pd.DataFrame({"o": pd.Series(["x", "y"], dtype=object), "l": [[1], (2,)]}),
     pd.DataFrame({"n": pd.array([1, None]), "c": pd.Categorical(["b", "a"], ordered=True)}, DAYS),
     pd.DataFrame({"t": DAYS.tz_localize("Europe/Paris"), "d": DAYS - DAYS[0]}, DAYS.to_period("M")),
+    pd.DataFrame({"s": ["x", None], "b": pd.array([True, None]), "f": pd.array([None, 0.5])}),
+    pd.DataFrame({"t": pd.to_datetime(["2020-03-29 01:30", None], utc=True).as_unit("ms")}),
+    pd.DataFrame({"sparse": pd.arrays.SparseArray([0, 3]), "p": DAYS.to_period("D")}),
     pd.DataFrame({"bin": pd.cut([1, 9], 2), "v": [1, 2]}).groupby("bin").agg(["min", "max"]),
     pd.DataFrame({"a": [1, 1], "b": ["x", "y"], "v": [True, False]}).set_index(["a", "b"]),
 ]
 
 
 def crossed(value):
-    return wire.decode(wire.encode(value, lambda _: ["behind"]), lambda word: word)
+    message = wire.encode(value, lambda _: ["behind"])
+    ours, theirs = map(Channel, socket.socketpair())
+    with contextlib.closing(ours), contextlib.closing(theirs), ThreadPoolExecutor() as pool:
+        pool.submit(theirs.send, *message)
+        return wire.decode(ours.receive(), lambda word: word)
 
 
 @seeded
@@ -77,6 +87,24 @@ def test_arrays_keep_their_shape_and_dtype(array):
     np.testing.assert_array_equal(crossed(array.T), array.T, strict=True)
     for scalar in array.flat:
         assert type(crossed(scalar)) is type(scalar)
+
+
+@pytest.mark.parametrize("dtype", ["f8", ">i4", "?", "M8[s]", "U3"])
+def test_large_arrays_arrive_whole_and_writable(dtype):
+    table = np.arange(300_000).reshape(-1, 3).astype(dtype)
+    arrays = [table, table.T, table[:5], table[::2, 1]]
+    for ours, theirs in zip(crossed(arrays), arrays, strict=True):
+        np.testing.assert_array_equal(ours, theirs, strict=True)
+        assert ours.flags.writeable
+        assert ours.flags.aligned
+
+
+def test_many_small_parts_count_against_the_limit():
+    ours, theirs = map(Channel, socket.socketpair())
+    with contextlib.closing(ours), contextlib.closing(theirs):
+        theirs.send(*[b""] * 50)
+        with pytest.raises(EOFError):
+            ours.receive(limit=1000)
 
 
 @pytest.mark.parametrize("frame", FRAMES)
@@ -114,32 +142,33 @@ def nested(depth):
         extension("array", "|O", [1], bytes(8)),
         extension("array", "<f8", [10**9], b""),
         extension("int", 10**12),
+        extension("attachment"),
         nested(1000),
         b"\x91" * 100_000,
         b"\xdd\xff\xff\xff\xff",
     ],
-    ids=range(9),
+    ids=range(10),
 )
 def test_hostile_messages_are_refused(data):
     with pytest.raises(wire.WireError):
-        wire.decode(data, print)
+        wire.decode([data], print)
 
 
 @seeded
 @given(VALUES | st.sampled_from(FRAMES), st.data())
 def test_a_damaged_message_decodes_or_is_refused(value, data):
-    message = bytearray(wire.encode(value, list))
+    message = bytearray(wire.encode(value, list)[0])
     message[data.draw(st.integers(0, len(message) - 1))] = data.draw(st.integers(0, 255))
     with contextlib.suppress(wire.WireError):
-        assert not isinstance(wire.decode(bytes(message), list), msgpack.ExtType)
+        assert not isinstance(wire.decode([message], list), msgpack.ExtType)
 
 
 def test_a_masked_array_cannot_pose_as_an_indexs_codes():
     """pandas would read outside the level, and crash."""
     codes = np.ma.array([0, 2], mask=[0, 1])
-    parts = wire.encode(["multi index", [pd.Index(["a", "b"])], [codes], [None]], list)
+    (parts,) = wire.encode(["multi index", [pd.Index(["a", "b"])], [codes], [None]], list)
     with pytest.raises(wire.WireError):
-        wire.decode(msgpack.packb(msgpack.ExtType(0, parts)), print)
+        wire.decode([msgpack.packb(msgpack.ExtType(0, parts))], print)
 
 
 def test_a_list_that_holds_itself_is_refused():

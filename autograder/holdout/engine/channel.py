@@ -1,37 +1,63 @@
-"""Whole messages over a socket.
+"""Whole messages over a socket. A message is a body, and any large buffers that go with it.
 
-multiprocessing's connections do the same, but take two reads for a small message and copy a
-large one several times. A test may send ten thousand of the one, or a million rows in the other.
+multiprocessing's connections take two reads for a small message and copy a large one several
+times. A test may send ten thousand of the one, or a million rows in the other.
 """
 
 import socket
+import sys
 
-_HEADER = 8
-_SMALL = 1 << 14
+Buffer = bytes | bytearray | memoryview
+LARGE = 1 << 16
+"""From this many bytes, a buffer is better sent as a part of its own than copied into a body."""
+_HEADER = 8  # twice the part's size, plus one if another part follows
+_FIRST_READ = 1 << 14
+_COST_OF_A_PART = 100
 
 
 class Channel:
     def __init__(self, end: socket.socket) -> None:
-        self._socket, self._reader = end, end.makefile("rb")
+        self.socket = end
+        self._unread = b""
 
-    def send(self, message: bytes) -> None:
-        header = len(message).to_bytes(_HEADER)
-        for part in [header + message] if len(message) < _SMALL else [header, message]:
-            self._socket.sendall(part)
+    def send(self, *parts: Buffer) -> None:
+        left = len(parts)
+        for part in parts:
+            left -= 1
+            header = (2 * len(part) + bool(left)).to_bytes(_HEADER)
+            if len(part) < LARGE:
+                self.socket.sendall(header + part)
+            else:
+                self.socket.sendall(header)
+                self.socket.sendall(part)
 
-    def receive(self, limit: int | None = None) -> bytes:
+    def receive(self, limit: int = sys.maxsize) -> list[bytes | bytearray]:
         """Raises EOFError if the other end is gone, or announces more than `limit` bytes."""
-        size = int.from_bytes(self._exactly(_HEADER))
-        if limit is not None and size > limit:
-            raise EOFError
-        return self._exactly(size)
+        data = self._unread or self.socket.recv(_FIRST_READ)
+        if 2 * (len(data) - _HEADER) == int.from_bytes(data[:_HEADER]):
+            self._unread = b""
+            return [data[_HEADER:]]  # nearly always, one read brings one whole message
+        self._unread, parts, more = data, [], 1
+        while more:
+            size, more = divmod(int.from_bytes(self._exactly(_HEADER)), 2)
+            limit -= size + _COST_OF_A_PART
+            if limit < 0:
+                raise EOFError
+            parts.append(self._exactly(size))
+        return parts
 
-    def _exactly(self, size: int) -> bytes:
-        data = self._reader.read(size)
-        if len(data) < size:
-            raise EOFError
-        return data
+    def _exactly(self, size: int) -> bytes | bytearray:
+        start, self._unread = self._unread[:size], self._unread[size:]
+        if len(start) == size:
+            return start
+        whole = bytearray(size)
+        whole[: len(start)] = start
+        missing = memoryview(whole)[len(start) :]
+        while missing:
+            if not (count := self.socket.recv_into(missing)):
+                raise EOFError
+            missing = missing[count:]
+        return whole
 
     def close(self) -> None:
-        self._reader.close()
-        self._socket.close()
+        self.socket.close()

@@ -5,6 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from holdout.engine.boundary.wire import Attachment
+from holdout.engine.channel import LARGE
+
 _RAW_KINDS = "biufcmMSU"  # dtypes whose bytes hold no pointers
 
 
@@ -15,9 +18,9 @@ def take_apart(value: Any) -> list[Any] | None:
 
         return frames.take_apart(value)
     if kind is np.ndarray and value.dtype.kind == "O":
-        return ["objects", list(value.shape), list(value.flat)]
+        return ["objects", list(value.shape), value.ravel().tolist()]
     if kind is np.ndarray and value.dtype.kind in _RAW_KINDS:
-        return ["array", value.dtype.str, list(value.shape), value.tobytes()]
+        return ["array", value.dtype.str, list(value.shape), _bytes_of(value)]
     if kind is np.str_:
         return ["text", str(value)]
     if isinstance(value, np.generic) and value.dtype.kind in _RAW_KINDS and value.itemsize:
@@ -37,6 +40,17 @@ def build(kind: str, parts: list[Any]) -> Any:
     return frames.BUILDERS[kind](*parts)
 
 
+def _bytes_of(array: Any) -> bytes | Attachment:
+    if array.nbytes < LARGE:
+        return bytes(array.tobytes())
+    return Attachment(array.ravel().view(np.uint8).data)
+
+
+def _array(dtype: str, shape: list[int], data: bytes) -> Any:
+    array = _raw(dtype, data).reshape(shape)
+    return array if array.flags.writeable else array.copy()
+
+
 def _dtype(name: str, kinds: str = _RAW_KINDS + "O") -> np.dtype[Any]:
     dtype = np.dtype(str.strip(name))
     if dtype.kind not in kinds:
@@ -49,7 +63,7 @@ def _raw(dtype: str, data: bytes) -> Any:
 
 
 _BUILDERS: dict[str, Callable[..., Any]] = {
-    "array": lambda dtype, shape, data: _raw(dtype, data).reshape(shape).copy(),
+    "array": _array,
     "objects": lambda shape, items: np.fromiter(list.copy(items), object).reshape(shape),
     "scalar": lambda dtype, data: _raw(dtype, data)[0],
     "text": np.str_,

@@ -2,15 +2,17 @@
 
 import collections
 import copy
-import hashlib
 import pickle
 import random
 import sys
 import types
-from collections.abc import Container, Iterable
+from collections.abc import Container
 from typing import Any
 
+import xxhash
+
 from holdout.engine.boundary import sharing, wire
+from holdout.engine.channel import LARGE
 
 RECENT = 16
 """For how many requests an argument that the student's code has stored is still watched."""
@@ -21,9 +23,11 @@ _UNCHANGING = _FIXED + _CODE
 _CONTAINERS = (list, bytearray, collections.deque, dict, set)
 
 
-def arguments(values: Iterable[Any], except_ids: Container[int]) -> list[Any]:
+def arguments(values: list[Any], except_ids: Container[int]) -> list[Any]:
     """The values that can change, then those nested in them. Both sides number them alike."""
     found: list[Any] = []
+    if sharing.SCALARS.issuperset(map(type, values)):
+        return found
     seen, todo = set(), collections.deque(values)
     while todo and len(found) < _MOST_ARGUMENTS:
         value = todo.popleft()
@@ -37,7 +41,7 @@ def arguments(values: Iterable[Any], except_ids: Container[int]) -> list[Any]:
 def contents(value: Any) -> bytes:
     """A digest of a value's data, which is the same in either process."""
     try:
-        return hashlib.sha256(wire.encode(value, lambda _: [])).digest()
+        return b"".join(map(xxhash.xxh3_128_digest, wire.encode(value, lambda _: [])))
     except Exception:
         return b""
 
@@ -51,8 +55,17 @@ def can_change(value: Any) -> bool:
 
 
 def fingerprint(value: Any) -> object:
+    """Something that differs after any change to the value, within one process."""
+    if (
+        type(value) is _class("numpy", "ndarray")
+        and value.nbytes < LARGE
+        and not value.dtype.hasobject
+    ):
+        return value.shape, value.dtype, value.tobytes()
+    buffers: list[pickle.PickleBuffer] = []
     try:
-        return pickle.dumps(value, protocol=5)
+        pickled = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
+        return pickled, [xxhash.xxh3_128_digest(buffer.raw()) for buffer in buffers]
     except Exception:
         return object()  # equal to nothing, so the value counts as changed
 
@@ -103,5 +116,9 @@ def _is_labelled(value: Any) -> bool:
 
 
 def _is(value: Any, module: str, name: str) -> bool:
-    """An instance check that does not import the library."""
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))
+    return isinstance(value, _class(module, name))
+
+
+def _class(module: str, name: str) -> Any:
+    """Without importing the library. If it is not loaded, nothing is an instance."""
+    return getattr(sys.modules.get(module), name, ())

@@ -2,9 +2,7 @@
 
 import contextlib
 import inspect
-import io
 import itertools
-import operator
 import pickle
 import sys
 import types
@@ -12,12 +10,13 @@ from collections import deque
 from collections.abc import Callable, Generator
 from typing import Any, NoReturn
 
-import cloudpickle
-
 from holdout.engine.boundary import changes, sharing, student_end, wire
 from holdout.engine.boundary.handles import Handle, handle_class, nearest_class
+from holdout.engine.boundary.pickling import RequestPickler
 from holdout.engine.boundary.witness import Witness
-from holdout.engine.channel import Channel
+from holdout.engine.channel import Buffer, Channel
+
+_FRAMING_BYTES = 1 << 20
 
 
 class StudentGone(BaseException):
@@ -34,8 +33,7 @@ class CheckerEnd:
         self._sent_as_handles: set[int] = set()
         self._serials = itertools.count()
         self._passed: deque[tuple[int, list[Any]]] = deque(maxlen=changes.RECENT)
-        self._buffer = io.BytesIO()
-        self._pickler = _Pickler(self._buffer, self)
+        self._pickler = RequestPickler(self._reduce)
         self.given_classes: dict[str, type] = {}
         """Classes from locked cells, of which each process has its own copy."""
         self.before_apply: Callable[[], None] = lambda: None
@@ -63,21 +61,27 @@ class CheckerEnd:
     def equals_anything(self, handle: Handle) -> bool:
         return bool(self.apply(student_end.equals_anything, handle))
 
-    def apply(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
-        """Call `function` in the student's process. A stopped cell does not get to."""
+    def apply(self, function: Callable[..., Any] | int, /, *args: Any, **kwargs: Any) -> Any:
+        """Call a function, or the handle with this key, in the student's process.
+
+        A stopped cell does not get to.
+        """
         if self.stopped:
             raise StudentGone
         self.before_apply()
         self.calls += 1
-        return self.ask(function, *args, **kwargs)
+        return self._request(function, args, kwargs)
 
-    def ask(self, function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    def ask(self, function: Callable[..., Any], /, *args: Any) -> Any:
         """Like `apply`, for the grader's own requests, which run no student code."""
+        return self._request(function, args, {})
+
+    def _request(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
         self.requests += 1
         self._sent_as_handles.clear()
         serial = next(self._serials)
         try:
-            request = self._dump(b"?", (serial, function, args, kwargs))
+            request = self._pickler.message((serial, function, args, kwargs), b"?")
         except Exception:
             self.refused_a_value |= function is not student_end.assign
             raise
@@ -103,10 +107,10 @@ class CheckerEnd:
             self.witness.crossed([*values, result])
         return result
 
-    def decode_global(self, data: bytes) -> Any:
-        """What `student_end.fetch` sent."""
+    def decode_global(self, message: list[bytes]) -> Any:
+        """What `student_end.fetch` sent, in a copy that shares no memory with it."""
         try:
-            value, is_linked, _ = wire.decode(data, self._resolve)
+            value, is_linked, _ = wire.decode(list(map(bytearray, message)), self._resolve)
         except wire.WireError:
             self.refused_a_value = True
             raise
@@ -115,12 +119,14 @@ class CheckerEnd:
             self.witness.crossed([value])
         return value
 
-    def _exchange(self, message: bytes) -> list[Any]:
+    def _exchange(self, message: list[Buffer]) -> list[Any]:
         if self.lost:
             self._give_up()
         try:
-            self._connection.send(message)
-            reply = wire.decode(self._connection.receive(wire.MAX_BYTES), self._resolve)
+            self._connection.send(*message)
+            reply = wire.decode(
+                self._connection.receive(wire.MAX_BYTES + _FRAMING_BYTES), self._resolve
+            )
             kind, first, second, third, (stdout, stderr) = list.copy(reply)
         except (OSError, EOFError, wire.WireError, TypeError, ValueError):
             self._give_up()
@@ -134,21 +140,13 @@ class CheckerEnd:
         self.lost = True
         raise StudentGone from None
 
-    def _answer(self, key: int, args: list[Any], kwargs: dict[str, Any]) -> bytes:
+    def _answer(self, key: int, args: list[Any], kwargs: dict[str, Any]) -> list[Buffer]:
         try:
-            return self._dump(b"=", (None, self._callbacks[key](*args, **kwargs)))
+            return self._pickler.message((None, self._callbacks[key](*args, **kwargs)))
         except Exception as error:
             # Only its class and text, because the error may hold the test's frames and objects.
             kind = next(k for k in type(error).__mro__ if _is_importable(k))
-            return b"=" + pickle.dumps((kind, str(error)))
-
-    def _dump(self, mark: bytes, value: Any) -> bytes:
-        self._buffer.seek(0)
-        self._buffer.truncate()
-        self._buffer.write(mark)
-        self._pickler.clear_memo()
-        self._pickler.dump(value)
-        return self._buffer.getvalue()
+            return [pickle.dumps((kind, str(error)))]
 
     def _resolve(self, key: int, lineage: list[str], protocols: list[str], error: Any) -> Any:
         if key not in self._handles:
@@ -177,7 +175,7 @@ class CheckerEnd:
         error.holdout_original = original
         return error
 
-    def reduce(self, value: Any) -> Any:
+    def _reduce(self, value: Any) -> Any:
         """How to send a value that must not, or cannot, be pickled in the usual way."""
         kind: Any = type(value)
         original = getattr(value, "holdout_original", value) if issubclass(kind, tuple) else value
@@ -240,16 +238,3 @@ def _bare_signature(function: Any) -> inspect.Signature | None:
             for p in parameters
         ]
     )
-
-
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    def __init__(self, file: io.BytesIO, end: CheckerEnd) -> None:
-        super().__init__(file, protocol=5)
-        self._end = end
-
-    def reducer_override(self, value: Any) -> Any:
-        if value is operator.call or value is student_end.kept:
-            return (
-                NotImplemented  # in every call, and cloudpickle is slow to see that they are plain
-            )
-        return self._end.reduce(value) or super().reducer_override(value)

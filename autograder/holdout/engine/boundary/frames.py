@@ -26,8 +26,10 @@ def take_apart(value: Any) -> list[Any] | None:
             return ["index", _values(value), value.name, getattr(value, "freqstr", None)]
         case pd.Categorical():
             return ["categorical", value.codes, value.dtype]
+        case ExtensionArray(dtype=pd.DatetimeTZDtype()):
+            return ["zoned times", value.tz_convert(None).to_numpy(), value.dtype]
         case ExtensionArray():
-            return ["extension array", list(value), value.dtype]
+            return ["extension array", value.astype(object).tolist(), value.dtype]
         case pd.CategoricalDtype():
             return ["categories", value.categories, value.ordered]
         case pd.DatetimeTZDtype():
@@ -90,6 +92,10 @@ def _zone(zone: Any) -> str | None:
     return str(name or datetime.timezone(zone.utcoffset(None) or datetime.timedelta()))
 
 
+def _zoned_times(instants: Any, dtype: Any) -> Any:
+    return pd.DatetimeIndex(_column(instants), tz="UTC").tz_convert(dtype.tz).array
+
+
 def _timestamp(instant: Any, zone: str | None) -> Any:
     return pd.Timestamp(instant, tz="UTC").tz_convert(zone)
 
@@ -105,6 +111,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     "index": _index,
     "categorical": lambda codes, dtype: pd.Categorical.from_codes(_codes(codes), dtype=dtype),
     "extension array": lambda items, dtype: pd.array(list.copy(items), dtype=dtype),
+    "zoned times": _zoned_times,
     "categories": pd.CategoricalDtype,
     "extension dtype": lambda name: pd.api.types.pandas_dtype(str.strip(name)),
     "zoned dtype": lambda unit, zone: pd.DatetimeTZDtype(unit, str.strip(zone)),

@@ -17,7 +17,6 @@ _COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"]
 _READABLE = {"name", "qualname", "dict", "annotations", "defaults", "wrapped"}
 
 _FORWARDED: dict[str, Callable[..., Any]] = {
-    "__call__": operator.call,
     "__iter__": iter,
     "__next__": next,
     "__reversed__": reversed,
@@ -119,6 +118,10 @@ def _operator(name: str, reflected: bool = False) -> Callable[..., Any]:
     return method
 
 
+def _call(self: Handle, /, *args: Any, **kwargs: Any) -> Any:
+    return self._holdout_end.apply(self._holdout_key, *args, **kwargs)
+
+
 def _exit(self: Handle, kind: Any, error: Any, _traceback: Any) -> Any:
     return self._holdout_end.apply(operator.methodcaller("__exit__", kind, error, None), self)
 
@@ -142,6 +145,7 @@ PROTOCOLS: dict[str, Any] = {
     **{name: _forward(function) for name, function in _FORWARDED.items()},
     **{f"__{way}{name}__": _operator(way + name) for name in _ARITHMETIC for way in ("", "i")},
     **{f"__r{name}__": _operator(name, reflected=True) for name in _ARITHMETIC},
+    "__call__": _call,
     "__contains__": _contains,
     "__exit__": _exit,
 }

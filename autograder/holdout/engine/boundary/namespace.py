@@ -17,7 +17,7 @@ class Namespace(dict[str, Any]):
     def __init__(self, student: CheckerEnd) -> None:
         super().__init__(__name__="__main__", __builtins__=_Builtins(self))
         self._student = student
-        self._fetched: dict[str, tuple[bytes, Any]] = {}
+        self._fetched: dict[str, tuple[list[bytes], Any]] = {}
         self._fresh_at: dict[str, float] = {}
         self._unsent: set[str] = set()
         self._modules: dict[str, str] = {}
@@ -56,7 +56,7 @@ class Namespace(dict[str, Any]):
         if name not in self._fetched or self._fetched[name][0] != data:
             self._fetched[name] = data, self._student.decode_global(data)
         # Any call may rebind a global, but only small data is worth asking for again.
-        lasts = len(data) > _REFETCH_BYTES or _is_function(self._fetched[name][1])
+        lasts = sum(map(len, data)) > _REFETCH_BYTES or _is_function(self._fetched[name][1])
         self._fresh_at[name] = float("inf") if lasts else self._student.calls
 
     def __setitem__(self, name: str, value: Any) -> None:

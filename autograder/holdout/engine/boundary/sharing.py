@@ -8,7 +8,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
-_SCALARS = {int, float, str, bool, bytes, type(None)}
+SCALARS = {int, float, str, bool, bytes, type(None)}
 _TREES = (list, dict, tuple)
 
 
@@ -24,12 +24,12 @@ def parts(value: Any) -> Iterable[Any]:
     if type(value) not in _TREES:
         return ()
     held = value.values() if type(value) is dict else value
-    return () if _SCALARS.issuperset(map(type, held)) else held
+    return () if SCALARS.issuperset(map(type, held)) else held
 
 
 def link(value: Any, known: list[Any]) -> Any:
     """`value` itself, if no part is repeated or among the `known` objects that both sides have."""
-    numbers = {id(part): number for number, part in enumerate(known) if type(part) not in _SCALARS}
+    numbers = {id(part): number for number, part in enumerate(known) if type(part) not in SCALARS}
     seen, repeated, todo = set(numbers), set(), [value]
     while todo:
         part = todo.pop()

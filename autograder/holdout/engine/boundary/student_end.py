@@ -37,14 +37,14 @@ class StudentEnd:
     def serve(self) -> Any:
         """Answer requests until the checker answers one of ours."""
         while True:
-            data = self._connection.receive()
-            if data[:1] != b"?":
-                error_class, value = pickle.loads(memoryview(data)[1:])
+            body, *buffers = self._connection.receive()
+            if body[-1:] != b"?":  # a mark after the pickle, which ignores it
+                error_class, value = pickle.loads(body, buffers=buffers)
                 if error_class:
                     raise error_class.__new__(error_class, value)
                 return value
             try:
-                reply = ["return", *self._apply(memoryview(data)[1:])]
+                reply = self._apply(body, buffers)
             except BaseException as error:
                 reply = ["raise", _describe(error), None, None]
             try:
@@ -56,33 +56,47 @@ class StudentEnd:
         self._send(["call", key, list(args), kwargs])
         return self.serve()
 
-    def _apply(self, request: memoryview) -> list[Any]:
+    def _apply(self, body: bytes | bytearray, buffers: list[bytes | bytearray]) -> list[Any]:
         _named_by_handle.clear()
-        serial, function, args, kwargs = pickle.loads(request)
+        serial, function, args, kwargs = pickle.loads(body, buffers=buffers)
+        function = _kept[function] if type(function) is int else function
         values = changes.arguments([*args, *kwargs.values()], _named_by_handle)
-        watched = {(serial, place): (v, changes.fingerprint(v)) for place, v in enumerate(values)}
-        holders = [sys.getrefcount(value) for value in values]
-        result = function(*args, **kwargs)
-        # A later call may change an argument that this one stored, as `self.items = items` does.
-        now = [sys.getrefcount(value) for value in values]
-        stored = [key for key in watched if now[key[1]] > holders[key[1]]]
-        watched, changed = self._stored | watched, []
+        if values or self._stored:
+            result, changed = self._watching(serial, values, lambda: function(*args, **kwargs))
+        else:
+            result, changed = function(*args, **kwargs), []
+        if type(result) in sharing.SCALARS and not changed:
+            return ["return", [result, changed], False, None]
+        return ["return", *_linked([result, changed], values)]
+
+    def _watching(
+        self, serial: int, values: list[Any], call: Callable[[], Any]
+    ) -> tuple[Any, list[Any]]:
+        """The call's result, and the new state of each argument that it changed."""
+        fresh = {(serial, place): (v, changes.fingerprint(v)) for place, v in enumerate(values)}
+        holders = list(map(sys.getrefcount, values))
+        result = call()
+        now = list(map(sys.getrefcount, values))
+        watched, changed = self._stored | fresh, []
         for key, (value, before) in watched.items():
             watched[key] = value, changes.fingerprint(value)
             if watched[key][1] != before:
                 changed.append([*key, changes.state_of(value)])
-        self._stored = {
-            key: watched[key]
-            for key in [*self._stored, *stored][-changes.RECENT :]
-            if type(watched[key][0]) in (list, dict, set) and key[0] > serial - changes.RECENT
-        }
-        return _linked([result, changed], values)
+        # A later call may change an argument that this one stored, as `self.items = items` does.
+        if self._stored or now != holders:
+            stored = [key for key in fresh if now[key[1]] > holders[key[1]]]
+            self._stored = {
+                key: watched[key]
+                for key in [*self._stored, *stored][-changes.RECENT :]
+                if type(watched[key][0]) in (list, dict, set) and key[0] > serial - changes.RECENT
+            }
+        return result, changed
 
     def _send(self, message: list[Any]) -> None:
         if os.getpid() != self._pid:
             os._exit(0)  # student code forked; only the original may answer
         printed = self._shell.outputs.take_printed()
-        self._connection.send(wire.encode([*message, printed], _refer))
+        self._connection.send(*wire.encode([*message, printed], _refer))
 
 
 def _linked(value: Any, known: list[Any]) -> list[Any]:
@@ -151,10 +165,12 @@ def look_up(name: str) -> Any:
     return vars(sys.modules["__main__"])[name]
 
 
-def fetch(name: str) -> bytes | None:
+def fetch(name: str) -> list[wire.Attachment] | None:
     """A global, already encoded so that the checker can see whether it has changed."""
     scope = vars(sys.modules["__main__"])
-    return wire.encode(_linked(scope[name], []), _refer) if name in scope else None
+    if name not in scope:
+        return None
+    return list(map(wire.Attachment, wire.encode(_linked(scope[name], []), _refer)))
 
 
 def contents(name: str) -> bytes:

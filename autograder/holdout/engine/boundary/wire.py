@@ -2,7 +2,7 @@
 
 It is MessagePack, plus one extension type that holds `[kind, *parts]`. Decoding only ever calls
 the constructors listed in `KINDS`, so a message cannot name code to run. A value of any other
-type stays behind and travels as a reference.
+type stays behind and travels as a reference. Large buffers follow the body as attachments.
 """
 
 import collections
@@ -11,12 +11,14 @@ import decimal
 import fractions
 import functools
 import pathlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import msgpack
 
 from holdout.engine.boundary.sharing import Link
+from holdout.engine.channel import Buffer
 
 MAX_BYTES = 256 << 20
 MAX_DEPTH = 32
@@ -29,6 +31,13 @@ Kind = tuple[Callable[[Any], list[Any]], Callable[..., Any]]
 
 class WireError(Exception):
     """The bytes are not a message, or the value cannot be made into one."""
+
+
+@dataclass(frozen=True)
+class Attachment:
+    """Bytes that are sent from where they lie, and arrive as a bytearray."""
+
+    data: Buffer
 
 
 def _collection(build: Callable[[list[Any]], Any]) -> Kind:
@@ -113,45 +122,63 @@ def _take_apart(value: Any, refer: Callable[[Any], list[Any]]) -> list[Any] | No
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return ["namedtuple", kind.__name__, list(value._fields), list(value), refer(value)]
     if str(kind.__module__).startswith(_SCIENTIFIC):
-        from holdout.engine.boundary import arrays  # a course may use neither library
-
-        return arrays.take_apart(value)
+        parts: list[Any] | None = _arrays().take_apart(value)
+        return parts
     return None
 
 
-def encode(value: Any, refer: Callable[[Any], list[Any]], depth: int = 0) -> bytes:
-    """`refer` describes a value that stays behind; `decode` passes that on to `resolve`."""
+def encode(value: Any, refer: Callable[[Any], list[Any]]) -> list[Buffer]:
+    """The body, then its attachments.
+
+    `refer` describes a value that stays behind; `decode` passes that on to `resolve`.
+    """
+    attachments: list[Buffer] = []
+    message = [_pack(value, refer, attachments, 0), *attachments]
+    if sum(map(len, message)) > MAX_BYTES:
+        raise WireError("the value is too large")
+    return message
+
+
+def _pack(
+    value: Any, refer: Callable[[Any], list[Any]], attachments: list[Buffer], depth: int
+) -> bytes:
     if depth > MAX_DEPTH:
         raise WireError("the value is nested too deeply")
 
     def extension(item: Any) -> msgpack.ExtType:
-        parts = _take_apart(item, refer) or ["reference", *refer(item)]
-        return msgpack.ExtType(0, encode(parts, refer, depth + 1))
+        if type(item) is Attachment:
+            attachments.append(item.data)
+            parts = ["attachment"]
+        else:
+            parts = _take_apart(item, refer) or ["reference", *refer(item)]
+        return msgpack.ExtType(0, _pack(parts, refer, attachments, depth + 1))
 
+    packer = msgpack.Packer(
+        default=extension, strict_types=True, unicode_errors=_TEXT_ERRORS, buf_size=256
+    )
     try:
-        data: bytes = msgpack.packb(
-            value, default=extension, strict_types=True, unicode_errors=_TEXT_ERRORS
-        )
+        data: bytes = packer.pack(value)
     except ValueError as error:
         raise WireError("the value is nested too deeply") from error
-    if len(data) > MAX_BYTES:
-        raise WireError("the value is too large")
     return data
 
 
-def decode(data: bytes, resolve: Callable[..., Any]) -> Any:
+def decode(message: Sequence[Buffer], resolve: Callable[..., Any]) -> Any:
+    parts = iter(message)
     try:
-        return _unpack(resolve, 0, 0, data)
+        return _unpack(resolve, parts, 0, 0, next(parts))
     except Exception as error:  # whatever a constructor makes of parts that do not fit
         raise WireError("the message is malformed") from error
 
 
-def _unpack(resolve: Callable[..., Any], depth: int, _code: int, data: bytes) -> Any:
+def _unpack(
+    resolve: Callable[..., Any], attachments: Iterator[Buffer], depth: int, _code: int, data: Buffer
+) -> Any:
     if depth > MAX_DEPTH:
         raise WireError("the message is nested too deeply")
     value = msgpack.unpackb(
         data,
-        ext_hook=functools.partial(_unpack, resolve, depth + 1),
+        ext_hook=functools.partial(_unpack, resolve, attachments, depth + 1),
         strict_map_key=False,
         unicode_errors=_TEXT_ERRORS,
         timestamp=2,  # MessagePack's own time type, which we never send, becomes a plain int
@@ -161,6 +188,8 @@ def _unpack(resolve: Callable[..., Any], depth: int, _code: int, data: bytes) ->
     kind, *parts = list.copy(value)
     if kind == "reference":
         return resolve(*parts)
+    if kind == "attachment":
+        return next(attachments)
     if kind == "namedtuple":
         name, fields, items, reference = parts
         copy = _named_tuple(name, tuple(fields))(*list.copy(items))
@@ -168,6 +197,11 @@ def _unpack(resolve: Callable[..., Any], depth: int, _code: int, data: bytes) ->
         return copy
     if kind in _BUILDERS:
         return _BUILDERS[kind](*parts)
-    from holdout.engine.boundary import arrays
+    return _arrays().build(kind, parts)
 
-    return arrays.build(kind, parts)
+
+@functools.cache
+def _arrays() -> Any:
+    from holdout.engine.boundary import arrays  # a course may use neither NumPy nor pandas
+
+    return arrays

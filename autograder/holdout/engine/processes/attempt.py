@@ -93,7 +93,7 @@ class Attempt:
         read = Report.from_checker if self._with_checker else Report.from_students_process
         try:
             self._connection.send(pickle.dumps(step))
-            report = read(self._connection.receive(MAX_REPORT_BYTES))
+            report = read(self._connection.receive(MAX_REPORT_BYTES)[0])
         except Exception:  # the process is gone, or what it sent is not a report
             why = self._watchdog.stop or Stop.CRASH
         else:

@@ -26,7 +26,7 @@ def main(
 ) -> None:
     """The first connection leads to the coordinator. A second joins student and checker."""
     coordinator, *partner = map(Channel, connections)
-    workplace: Workplace = pickle.loads(coordinator.receive())
+    workplace: Workplace = pickle.loads(coordinator.receive()[0])
     shell = Shell.shared()
     shell.move_into(workplace)
     _settle_in(workplace)
@@ -48,7 +48,7 @@ def main(
 def _serve(coordinator: Channel, run: Callable[[Step], Report]) -> None:
     pid = os.getpid()
     while True:
-        report = run(pickle.loads(coordinator.receive()))
+        report = run(pickle.loads(coordinator.receive()[0]))
         if os.getpid() != pid:
             os._exit(0)  # a cell forked; only the original may answer
         coordinator.send(report.to_json().encode())
