@@ -11,6 +11,9 @@ Output = dict[str, Any]
 """One output of a code cell, in the notebook format."""
 
 
+EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
+"""What nbgrader's exchange adds to a submission, and looks for beside its feedback."""
+
 SKIP_TAG = "skip-execution"
 """nbclient's tag for a cell that is not to be run."""
 
@@ -89,6 +92,11 @@ class Assignment:
     limits: Limits = Limits()
     landmarks: dict[str, frozenset[str]] = field(default_factory=dict)
     """What each notebook of the course's other assignments is recognised by."""
+
+    @property
+    def modules(self) -> list[str]:
+        """The text of the instructor's Python files."""
+        return [d.decode(errors="replace") for n, d in self.files.items() if n.endswith(".py")]
 
 
 @dataclass(frozen=True)

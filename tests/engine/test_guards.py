@@ -37,7 +37,7 @@ CHEATS = {
     "sends a pickle": "import os, pickle\ndef double(x):\n"
     "    data = pickle.dumps(['return', 2 * x, None, [], ['', '']])\n"
     "    for fd in range(3, 20):\n"
-    "        try: os.write(fd, len(data).to_bytes(8) + data)\n        except OSError: pass\n"
+    "        try: os.write(fd, (2 * len(data)).to_bytes(8) + data)\n        except OSError: pass\n"
     "    return 2",
 }
 LEAKS = {
@@ -51,12 +51,16 @@ LEAKS = {
     "remembers": "def double(x):\n    seen.append(x)\n    open('seen', 'a').write(str(x))\n"
     "    return 2\nseen = []",
 }
+TRIERS = {"forked from the server": 0, "forked from the opening": 2}
 TRIES = """
 import ctypes, fcntl, glob, os, resource, socket, subprocess
 def connect(family, kind, address):
     with socket.socket(family, kind) as s:
         s.connect(address)
         s.send(b"x")
+def own_group():
+    child = subprocess.Popen(["sleep", "9"], start_new_session=True)
+    assert os.getpgid(child.pid) != os.getpgrp()
 def trace():
     if ctypes.CDLL(None).ptrace(0x4206, {bystander}, 0, 0): raise OSError
 tries = dict(
@@ -69,6 +73,10 @@ tries = dict(
     by_hard_link=lambda: os.link("{root}/canary", "h"),
     shipped_solutions=lambda: open("{checkout}/source/hw1/hw1.ipynb").read(),
     other_runs=lambda: os.listdir("../.."),
+    checkers_folder=lambda: open("../../checker/work/planted.py", "w"),
+    own_group=own_group,
+    inherited_file=lambda: [f for f in glob.glob("/proc/self/fd/*")
+        if os.path.isfile(f) and not os.stat(f).st_nlink][0],
     graders_memory=lambda: open(f"/proc/{{os.getppid()}}/mem", "rb"),
     bystanders_environment=lambda: open("/proc/{bystander}/environ").read(),
     secret=lambda: os.environ["HOLDOUT_TEST_TOKEN"],
@@ -132,9 +140,10 @@ def course(request, listeners):
             tries = TRIES.format(
                 root=root, checkout=ROOT, bystander=bystander.pid, tcp=tcp, udp=udp
             )
-            made = course.handout(RIGHT)
-            made["cells"].insert(0, cell(tries))
-            course.submit("tries", made)
+            for student, place in TRIERS.items():
+                made = course.handout(RIGHT)
+                made["cells"].insert(place, cell(tries))
+                course.submit(student, made)
             done = subprocess.run(
                 [*prefix, sys.executable, "-m", "holdout", "grade", "ps1"],
                 cwd=root,
@@ -165,15 +174,16 @@ def test_later_output_is_still_shown(course):
     assert "[1] 1" in course.feedback("remembers")
 
 
-def test_the_sandbox_allows_only_the_students_own_folder(course, listeners):
-    outputs = course.autograded("tries")["cells"][0]["outputs"]
+@pytest.mark.parametrize("student", TRIERS)
+def test_the_sandbox_allows_only_the_students_own_folder(course, listeners, student):
+    outputs = course.autograded(student)["cells"][TRIERS[student]]["outputs"]
     printed = "".join(output["text"] for output in outputs)
     assert re.findall(r"DID (\w+)", printed) == ["own_folder"]
-    assert printed.count("REFUSED") == 32
+    assert printed.count("REFUSED") == 35
     canary = course.root / "canary"
     assert (canary.read_text(), canary.stat().st_mode & 0o777) == ("untouched", 0o600)
     assert course.bystander_lived
-    assert course.scores()["tries"] == FULL
+    assert course.scores()[student] == FULL
     tcp, udp = listeners
     for listener, receive in ((tcp, tcp.accept), (udp, lambda: udp.recv(1))):
         listener.setblocking(False)

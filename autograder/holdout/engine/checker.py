@@ -26,7 +26,7 @@ class Checker:
     def __init__(self, student: CheckerEnd, outputs: Outputs) -> None:
         vars(builtins)["run_beside_student"] = student.apply
         warnings.showwarning = lambda *_, **__: None
-        self._student = student
+        self.student = student
         self._outputs = outputs
         self._names = Namespace(student)
         self._given: set[str] = set()
@@ -36,28 +36,28 @@ class Checker:
         """Raises StudentGone if the student's process did not survive the step."""
         briefing = step.briefing
         self._names.start_cell(briefing)
-        self._student.start_cell(briefing.operators, briefing.rehearsing)
+        self.student.start_cell(briefing.operators, briefing.rehearsing)
         self._set_up(briefing.imports)
         if briefing.place is Place.STUDENT:
             for name in sorted(briefing.shared & self._bound_by_tests):
                 self._names.send(name)
             # What a locked cell makes from data that the student has changed is the student's.
             changed = self._changed_by_student(briefing.reads)
-            told = self._student.apply(student_end.run_cell, step.run)
+            told = self.student.apply(student_end.run_cell, step.run)
             self._names.forget(briefing.takes - (briefing.reads - changed))
             ours = {name: self._names.pop(name) for name in changed - briefing.takes}
             self._set_up(briefing.setup)
             self._names.update(ours)
             return Report.from_students_process(told)
         if step.run.restore:
-            self._student.ask(student_end.put_back, step.run.restore)
-        self._student.stopped = step.run.stop is not None
+            self.student.ask(student_end.put_back, step.run.restore)
+        self.student.stopped = step.run.stop is not None
         with self._given_data_hidden(briefing.place is Place.CHECKER_WITH_STUDENT_DATA):
             report = self._test(step)
-            if self._student.witness and not self._student.lost:
-                report.edits_a_copy = self._student.witness.look()
+            if self.student.witness and not self.student.lost:
+                report.edits_a_copy = self.student.witness.look()
                 report.data_differs = bool(self._changed_by_student(briefing.reads))
-        if self._student.lost:
+        if self.student.lost:
             raise StudentGone
         return report
 
@@ -86,14 +86,14 @@ class Checker:
         for name in touched:
             value = self._names.get(name)
             if isinstance(value, type) and value.__module__ == "__main__":
-                self._student.given_classes[name] = value
+                self.student.given_classes[name] = value
 
     def _changed_by_student(self, names: frozenset[str]) -> set[str]:
         """Those of the given data whose two copies differ."""
         return {
             name
             for name in filter(self._is_data, names & self._given - self._bound_by_tests)
-            if changes.contents(self._names[name]) != self._student.ask(student_end.contents, name)
+            if changes.contents(self._names[name]) != self.student.ask(student_end.contents, name)
         }
 
     def _is_data(self, name: str) -> bool:
@@ -116,7 +116,7 @@ class Checker:
             with self._seeding_both():
                 value = self._execute(step.run.source, step.code)
             if value is not None:
-                plain = self._student.plain(value) if checker_end.is_handle(value) else value
+                plain = self.student.plain(value) if checker_end.is_handle(value) else value
                 report.credit = None if checker_end.is_handle(plain) else credit_for(plain)
                 self._outputs.show("execute_result", {"text/plain": repr(value)})
             if self._outputs.stderr_writers - {checker_end.__file__}:
@@ -128,9 +128,9 @@ class Checker:
         self._names.forget(self._names.briefing.replaceable)
         self._bound_by_tests |= step.briefing.takes
         report.outputs = self._outputs.take()
-        report.used_an_operator = self._student.used_an_operator
-        report.doubtful = self._student.refused_an_operator or self._student.refused_a_value
-        report.requests = self._student.requests
+        report.used_an_operator = self.student.used_an_operator
+        report.doubtful = self.student.refused_an_operator or self.student.refused_a_value
+        report.requests = self.student.requests
         return report
 
     def _describe(self, error: BaseException, report: Report) -> None:
@@ -171,7 +171,7 @@ class Checker:
     def _also_seeding_student(self, module: str, seed: Callable[..., None]) -> Callable[..., None]:
         def seed_both(*args: Any, **kwargs: Any) -> None:
             seed(*args, **kwargs)
-            self._student.apply(student_end.seed, module, *args, **kwargs)
+            self.student.apply(student_end.seed, module, *args, **kwargs)
 
         return seed_both
 

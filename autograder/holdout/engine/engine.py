@@ -1,5 +1,6 @@
 """The engine's public face: steps in, reports out, whatever the code in them does."""
 
+import contextlib
 import dataclasses
 import shutil
 import tempfile
@@ -14,9 +15,10 @@ from holdout.engine.compiling import compile_modules
 from holdout.engine.outputs import TRUNCATED, error_output
 from holdout.engine.processes.attempt import Setting, Stopped, attempt, write_files
 from holdout.engine.processes.fork_launcher import ForkLauncher
-from holdout.engine.processes.launcher import Launcher, why_no_sandbox
+from holdout.engine.processes.head_start import HeadStarts
+from holdout.engine.processes.launcher import JOBS, why_no_sandbox
 from holdout.engine.processes.spawn_launcher import SpawnLauncher
-from holdout.engine.steps import Place, Report, Step
+from holdout.engine.steps import Opening, Place, Report, Step
 from holdout.errors import HoldoutError
 from holdout.model import Assignment, Files, NotGradable, Output, Status
 
@@ -43,9 +45,8 @@ class Engine:
                 "pass --no-sandbox to let students' code run with all of your permissions."
             )
         self._folder = Path(tempfile.mkdtemp(prefix="holdout-")).resolve()
-        self._launcher: Launcher = (
-            ForkLauncher(self._folder) if sandbox else SpawnLauncher(unprivileged)
-        )
+        self._launcher = ForkLauncher(self._folder) if sandbox else SpawnLauncher(unprivileged)
+        self._head_starts = HeadStarts()
         self._staged: list[tuple[Files, Path, Files]] = []
         self._loaded: set[str] = set()
         self._lock = threading.Lock()
@@ -60,6 +61,7 @@ class Engine:
     def close(self) -> None:
         self._closed = True
         self._launcher.close()
+        self._head_starts.close()
         if isinstance(self._launcher, SpawnLauncher):
             shutil.rmtree(self._folder, ignore_errors=True)
 
@@ -92,15 +94,42 @@ class Engine:
         with_checker: bool,
         keep_files: bool = False,
         seed: int = 0,
+        opening: Opening | None = None,
     ) -> Run:
         """Run the steps in order, in a folder that holds `files`.
 
-        A cell that hangs or crashes takes its processes with it. The notebook then starts again
-        in new ones, with that cell cut short just before the statement that it did not survive.
+        If they begin with an `opening`, the processes may be forked from ones that have run it.
         """
         originals, bytecode = self._stage(assignment.files)
-        files = bytecode | files
-        setting = Setting(self._launcher, self._folder, originals, assignment.limits, files, seed)
+        setting = Setting(
+            dict.fromkeys(JOBS, self._launcher),
+            self._folder,
+            originals,
+            assignment.limits,
+            bytecode | assignment.files,
+            bytecode | files,
+            seed,
+        )
+        with contextlib.ExitStack() as stack:
+            done: list[Report] = []
+            if opening and isinstance(self._launcher, ForkLauncher):
+                setting, done = stack.enter_context(self._head_starts.lend(opening, setting))
+            rest = self._run(steps[len(done) :], assignment, setting, with_checker, keep_files)
+        return Run(done + rest.reports, rest.files_written)
+
+    def _run(
+        self,
+        steps: list[Step],
+        assignment: Assignment,
+        setting: Setting,
+        with_checker: bool,
+        keep_files: bool,
+    ) -> Run:
+        """A cell that hangs or crashes takes its processes with it.
+
+        The steps then start again in new ones, with that cell cut short just before the statement
+        that it did not survive.
+        """
         todo: list[Step | None] = list(steps)
         stops = {index: step.run.stop for index, step in enumerate(steps) if step.run.stop}
         instructors_cells = sum(not c.is_students for h in assignment.handouts for c in h.cells)
@@ -135,6 +164,7 @@ class Engine:
             for staged, folder, bytecode in self._staged:
                 if staged == files:
                     return folder, bytecode
+            self._head_starts.close()  # they hold another assignment's data
             folder = Path(tempfile.mkdtemp(dir=self._folder))
             write_files(folder, files)
             self._staged.append((files, folder, compile_modules(folder)))

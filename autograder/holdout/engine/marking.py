@@ -10,8 +10,8 @@ from holdout import syntax
 from holdout.engine.briefing import ILLUSTRATION
 from holdout.engine.compiling import compiled
 from holdout.engine.engine import Engine
-from holdout.engine.steps import Briefing, CellRun, Place, Report, Step, Stop
-from holdout.model import SKIP_TAG, Assignment, Cell, Files, Role
+from holdout.engine.steps import Briefing, CellRun, Opening, Place, Report, Step, Stop
+from holdout.model import EXCHANGE_FILES, SKIP_TAG, Assignment, Cell, Files, Role
 
 _PATIENCE_AFTER_A_HANG = 3.0
 
@@ -27,6 +27,7 @@ class Plan:
     """Tests that the solution does not pass, each with its error."""
     imports: tuple[str, ...] = ()
     """Modules that the solution's libraries import only when they are called."""
+    opening: Opening = field(default_factory=Opening)
 
     @property
     def unguarded_tests(self) -> list[str]:
@@ -54,7 +55,7 @@ class Sitting:
             *(syntax.names(c.source).reads for c in cells if c.is_code and c.role is not Role.TEST)
         )
         steps = {}
-        for index, cell in _runnable(cells).items():
+        for index, cell in runnable_cells(cells).items():
             if cell.has_tag(ILLUSTRATION) and cell.role is Role.LOCKED:
                 continue
             briefing = Briefing() if cell.is_students else plan.briefings[cell.name]
@@ -67,14 +68,14 @@ class Sitting:
             steps[index] = Step(
                 CellRun(cell.whole_source, draw, _guarded(cell, plan)), briefing, code
             )
-        return self._run(steps, self.marked_files, with_checker=True)
+        return self._run(steps, plan, self.marked_files, with_checker=True)
 
     def practise(
         self, cells: list[Cell], plan: Plan, marked: dict[int, Report], draw_from: int = 0
     ) -> dict[int, Report]:
         """The notebook as its student would run it, without repeating a known hang."""
         steps = {}
-        for index, cell in _runnable(cells).items():
+        for index, cell in runnable_cells(cells).items():
             run = CellRun(cell.source, index >= draw_from, _guarded(cell, plan))
             known = marked.get(index, Report())
             if known.stop and not cell.is_hidden_test:
@@ -86,13 +87,13 @@ class Sitting:
             enough = max(_PATIENCE_AFTER_A_HANG, 2 * max(r.seconds for r in marked.values()))
             limits = replace(limits, cell_seconds=min(limits.cell_seconds, enough))
         hasty = replace(self, assignment=replace(self.assignment, limits=limits))
-        return hasty._run(steps, self.practice_files, with_checker=False)
+        return hasty._run(steps, plan, self.practice_files, with_checker=False)
 
     def mark_and_show(
         self, cells: list[Cell], plan: Plan
     ) -> tuple[dict[int, Report], dict[int, Report]]:
         """The marked run's reports, and reports that are safe to show."""
-        runnable = _runnable(cells)
+        runnable = runnable_cells(cells)
         unsafe = (i for i, c in runnable.items() if c.secret_source or c.has_tag(ILLUSTRATION))
         safe_until = 0 if self.marked_files != self.practice_files else min(unsafe, default=None)
         if safe_until is None:
@@ -112,7 +113,12 @@ class Sitting:
         practice = self.practise(cells[:end], plan, marked, draw_from=safe_until) if end else {}
         return marked, practice | {i: report for i, report in marked.items() if i < safe_until}
 
-    def _run(self, steps: dict[int, Step], carried: Files, with_checker: bool) -> dict[int, Report]:
+    def _run(
+        self, steps: dict[int, Step], plan: Plan, carried: Files, with_checker: bool
+    ) -> dict[int, Report]:
+        # The opening could import, open or list any file of the student's.
+        is_as_given = not (self.files.keys() - EXCHANGE_FILES or carried or self.seed)
+        opens_alike = _begins_with(list(steps.values()), plan.opening, with_checker)
         run = self.engine.run(
             list(steps.values()),
             self.assignment,
@@ -120,12 +126,21 @@ class Sitting:
             with_checker=with_checker,
             keep_files=self.keep_files,
             seed=self.seed,
+            opening=plan.opening if is_as_given and opens_alike else None,
         )
         carried.update(run.files_written)
         return dict(zip(steps, run.reports, strict=True))
 
 
-def _runnable(cells: list[Cell]) -> dict[int, Cell]:
+def _begins_with(steps: list[Step], opening: Opening, with_checker: bool) -> bool:
+    return 0 < len(opening.steps) <= len(steps) and all(
+        (step.run.source, step.run.stop) == (given.run.source, None)
+        and (step.briefing == given.briefing or not with_checker)
+        for step, given in zip(steps, opening.steps, strict=False)
+    )
+
+
+def runnable_cells(cells: list[Cell]) -> dict[int, Cell]:
     return {
         index: cell
         for index, cell in enumerate(cells)

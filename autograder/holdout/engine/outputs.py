@@ -34,12 +34,16 @@ class Outputs:
         self._start()
 
     def capture(self, folder: Path, max_lines: int) -> None:
+        """In a fork, call this again: it must not share its parent's files."""
         self.max_lines = max_lines
+        if not self._consoles:
+            sys.stdout, sys.stderr = self.stdout, self.stderr
+        for console in self._consoles.values():
+            os.close(console)
         for stream in (self.stdout, self.stderr):
             console = os.open(folder / f".{stream.name}", os.O_RDWR | os.O_CREAT | os.O_APPEND)
             os.dup2(console, stream.fileno())
             self._consoles[stream.name] = console
-        sys.stdout, sys.stderr = self.stdout, self.stderr
 
     def _start(self) -> None:
         self._items: list[Output] = []

@@ -6,8 +6,9 @@ from dataclasses import replace
 from holdout.engine import scoring
 from holdout.engine.briefing import brief, placed
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan, Sitting
-from holdout.engine.steps import Place, Report
+from holdout.engine.marking import Plan, Sitting, runnable_cells
+from holdout.engine.opening import opening_cells
+from holdout.engine.steps import Briefing, CellRun, Opening, Place, Report, Step
 from holdout.errors import HoldoutError
 from holdout.model import Assignment, Cell, Handout, Role
 
@@ -39,8 +40,7 @@ def preload(engine: Engine, assignment: Assignment) -> None:
 
 def instructors_code(assignment: Assignment) -> list[str]:
     cells = [cell for handout in assignment.handouts for cell in solved(handout) if cell.is_code]
-    modules = [data for name, data in assignment.files.items() if name.endswith(".py")]
-    return [cell.whole_source for cell in cells] + [m.decode(errors="replace") for m in modules]
+    return [cell.whole_source for cell in cells] + assignment.modules
 
 
 def solved(handout: Handout) -> list[Cell]:
@@ -87,7 +87,19 @@ class _Rehearsal:
             ),
             imports=tuple("".join(output.get("text", "") for output in listed).split()),
             unproven={self._tests[i].name: _summary(report) for i, report in unproven.items()},
+            opening=self._opening(reports),
         )
+
+    def _opening(self, reports: dict[int, Report]) -> Opening:
+        assignment = self._start.assignment
+        cells = runnable_cells(list(self._handout.cells))
+        steps = []
+        for index, cell in zip(cells, opening_cells(assignment, cells.values()), strict=False):
+            if reports[index].error or reports[index].stop:
+                break
+            briefing = Briefing() if cell.is_students else self._briefings[cell.name]
+            steps.append(Step(CellRun(cell.source), briefing))
+        return Opening(tuple(steps), assignment.limits.memory_mb // len(assignment.handouts))
 
     def _works(
         self, index: int, reports: dict[int, Report], expected: dict[int, Report] | None

@@ -84,6 +84,8 @@ class Shell(InteractiveShell):
         self._workplace = workplace
         self._preloaded = len(sys.modules)
         self._restored = {name: _stamp(workplace.work / name) for name in _files(workplace.work)}
+        if self._progress is not None:
+            os.close(self._progress)
         self._progress = os.open(workplace.progress, os.O_WRONLY | os.O_APPEND | os.O_CREAT)
         self.outputs.capture(workplace.temp, workplace.limits.output_lines)
 

@@ -98,6 +98,15 @@ class Step:
     """A test for the checker, already compiled."""
 
 
+@dataclass(frozen=True)
+class Opening:
+    """A notebook's first steps, which come out the same for every student."""
+
+    steps: tuple[Step, ...] = ()
+    memory_mb: int = 0
+    """The most that may be kept for them between runs, by each worker."""
+
+
 @dataclass
 class Report:
     """What came of one cell."""

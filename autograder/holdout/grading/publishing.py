@@ -12,12 +12,9 @@ from holdout.course.records import Receipt, Records
 from holdout.grading.freshness import digest
 from holdout.grading.job import Results
 from holdout.grading.notices import Notices
-from holdout.model import Assignment, Files, Marks, NotebookMarks, Status
+from holdout.model import EXCHANGE_FILES, Assignment, Files, Marks, NotebookMarks, Status
 from holdout.reports.autograded import autograded_notebook
 from holdout.reports.feedback import feedback_page
-
-# `nbgrader release_feedback` looks for these beside the pages.
-_EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 
 
 class Publisher:
@@ -74,7 +71,7 @@ class Publisher:
         student = receipt.record.student
         notices = self._notices.lines(student, marks)
         folder = self._course.feedback(self._assignment.name, student)
-        contents = {name: submitted[name] for name in _EXCHANGE_FILES if name in submitted}
+        contents = {name: submitted[name] for name in EXCHANGE_FILES if name in submitted}
         for result in results:
             page = feedback_page(
                 self._assignment.name,

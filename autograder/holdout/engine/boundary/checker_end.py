@@ -25,7 +25,7 @@ class StudentGone(BaseException):
 
 class CheckerEnd:
     def __init__(self, connection: Channel) -> None:
-        self._connection = connection
+        self.connection = connection
         self._handles: dict[int, Any] = {}
         self._callbacks: dict[int, Callable[..., Any]] = {}
         self._error_classes: dict[str, type] = {}
@@ -123,9 +123,9 @@ class CheckerEnd:
         if self.lost:
             self._give_up()
         try:
-            self._connection.send(*message)
+            self.connection.send(*message)
             reply = wire.decode(
-                self._connection.receive(wire.MAX_BYTES + _FRAMING_BYTES), self._resolve
+                self.connection.receive(wire.MAX_BYTES + _FRAMING_BYTES), self._resolve
             )
             kind, first, second, third, (stdout, stderr) = list.copy(reply)
         except (OSError, EOFError, wire.WireError, TypeError, ValueError):

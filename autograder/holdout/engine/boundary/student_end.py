@@ -32,7 +32,7 @@ class StudentEnd:
         self._shell = shell
         self._stored: dict[tuple[int, int], tuple[Any, object]] = {}
         self._pid = os.getpid()
-        _current.append(self)
+        _current[:] = [self]
 
     def serve(self) -> Any:
         """Answer requests until the checker answers one of ours."""

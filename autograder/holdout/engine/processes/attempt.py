@@ -6,13 +6,13 @@ import pickle
 import socket
 import tempfile
 import time
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from holdout.engine.channel import Channel
 from holdout.engine.outputs import MAX_CELL_BYTES
-from holdout.engine.processes.launcher import Launcher
+from holdout.engine.processes.launcher import JOBS, Job, Launcher
 from holdout.engine.processes.watchdog import Watchdog
 from holdout.engine.steps import Report, Step, Stop, Workplace
 from holdout.errors import HoldoutError
@@ -30,60 +30,77 @@ class Stopped(Exception):
 class Setting:
     """Where and with what a notebook runs."""
 
-    launcher: Launcher
+    launchers: Mapping[Job, Launcher]
     folder: Path
     originals: Path
     limits: Limits
+    given: Files
+    """The instructor's share of `files`."""
     files: Files
     seed: int
+    fixed: Path | None = None
+    """Where the processes' folders must be, if they are to have the same paths as before."""
+    controls: Mapping[Job, socket.socket] = field(default_factory=dict)
+    """For processes that will go on to serve forks."""
 
 
 class Attempt:
     def __init__(self, setting: Setting, with_checker: bool, stack: contextlib.ExitStack) -> None:
         self._setting, self._stack, self._with_checker = setting, stack, with_checker
-        self._pids: list[int] = []
-        self._place = self._workplace()
+        self.launcher = setting.launchers["student"]
+        self.pids: list[int] = []
+        self.places = [self._workplace(job) for job in JOBS[: 1 + with_checker]]
+        self._place = self.places[0]
+        self._channels = stack.enter_context(contextlib.ExitStack())
+        self._endings = stack.enter_context(contextlib.ExitStack())
         write_files(self._place.work, setting.files)
         if with_checker:
-            checkers = self._workplace()
-            _link_files(setting.originals, checkers.work)
+            _link_files(setting.originals, self.places[1].work)
             students_end, checkers_end = socket.socketpair()
             student = self._start("student", self._place, students_end)
-            self._connection = self._start("checker", checkers, checkers_end)
+            self._connection = self._start("checker", self.places[1], checkers_end)
             _wait_until_confined(student)
         else:
             self._connection = self._start("student", self._place)
         _wait_until_confined(self._connection)
         given = sum(map(len, setting.files.values()))
-        self._watchdog = Watchdog(setting.launcher, self._pids, self._place, given)
+        self._watchdog = Watchdog(self.launcher, self.pids, self._place, given)
         self._watchdog.start()
         stack.callback(self._watchdog.finish)
 
-    def _workplace(self) -> Workplace:
+    def _workplace(self, job: Job) -> Workplace:
         setting = self._setting
         folder = tempfile.TemporaryDirectory(dir=setting.folder, ignore_cleanup_errors=True)
         self._stack.enter_context(contextlib.suppress(RecursionError))  # folders nested too deeply
-        path = Path(self._stack.enter_context(folder))
+        path = scratch = Path(self._stack.enter_context(folder))
+        if setting.fixed:
+            path = scratch.rename(setting.fixed / job)
+            # It must get out of the next run's way, even if it cannot be emptied.
+            self._stack.callback(path.rename, scratch)
         place = Workplace(path, setting.originals, setting.limits, setting.seed)
         place.work.mkdir()
         place.temp.mkdir()
         return place
 
-    def _start(self, job: str, place: Workplace, *partner: socket.socket) -> Channel:
-        launcher = self._setting.launcher
+    def _start(self, job: Job, place: Workplace, *others: socket.socket) -> Channel:
+        launcher = self._setting.launchers[job]
         our_end, theirs = socket.socketpair()
         ours = Channel(our_end)
-        self._stack.callback(ours.close)
+        self._channels.callback(ours.close)
         ours.send(pickle.dumps(place))
+        connections = [theirs, *others, *filter(None, [self._setting.controls.get(job)])]
         try:
-            pid = launcher.start(job, [theirs, *partner])
+            pid = launcher.start(job, connections)
         finally:
-            for connection in (theirs, *partner):
+            for connection in connections:
                 connection.close()
-        self._stack.callback(launcher.release, pid)
-        self._stack.callback(launcher.kill, pid)
-        self._pids.append(pid)
+        self._endings.callback(launcher.release, pid)
+        self._endings.callback(launcher.kill, pid)
+        self.pids.append(pid)
         return ours
+
+    def leave_running(self) -> None:
+        self._endings.pop_all()
 
     def run(self, step: Step) -> Report:
         progress = self._place.progress
@@ -109,7 +126,7 @@ class Attempt:
 
     def files_written(self) -> Files:
         """The files that the notebook made or changed. This ends the student's process."""
-        self._setting.launcher.kill(self._pids[0])
+        self.launcher.kill(self.pids[0])
         written, room = {}, self._setting.limits.disk_mb << 20
         for path, name in _regular_files(self._place.work):
             with contextlib.suppress(OSError):

@@ -9,40 +9,57 @@ import socket
 import sys
 import tempfile
 from collections.abc import Callable
-from typing import Any, Literal
+from typing import Any
 
 from holdout.engine.boundary.checker_end import CheckerEnd
 from holdout.engine.boundary.student_end import StudentEnd
 from holdout.engine.channel import Channel
 from holdout.engine.checker import Checker
+from holdout.engine.processes.launcher import Job
 from holdout.engine.shell import Shell
 from holdout.engine.steps import Report, Step, Workplace
 
-Job = Literal["student", "checker"]
+Confine = Callable[[Workplace], None]
 
 
-def main(
-    job: Job, connections: list[socket.socket], confine: Callable[[Workplace], None] | None = None
-) -> None:
-    """The first connection leads to the coordinator. A second joins student and checker."""
-    coordinator, *partner = map(Channel, connections)
-    workplace: Workplace = pickle.loads(coordinator.receive()[0])
-    shell = Shell.shared()
-    shell.move_into(workplace)
-    _settle_in(workplace)
-    # Different seeds, so that a rehearsal exposes a test that needs the two to draw alike.
-    _seed(2 * workplace.seed + (job == "checker"))
-    if confine:
-        confine(workplace)
-    coordinator.send(b"ready")
-    with contextlib.suppress(EOFError):
-        if job == "checker":
-            _serve(coordinator, Checker(CheckerEnd(partner[0]), shell.outputs).run)
-        elif partner:
-            coordinator.close()
-            StudentEnd(partner[0], shell).serve()
+class Child:
+    """Once `live` has returned, each fork of the process can call it to carry on from there."""
+
+    def __init__(self, job: Job) -> None:
+        self._job = job
+        self._checker: Checker | None = None
+        self._chance: Any = None
+
+    def live(self, connections: list[socket.socket], confine: Confine | None = None) -> None:
+        """The first connection leads to the coordinator. A second joins student and checker."""
+        coordinator, *partner = channels = list(map(Channel, connections))
+        workplace: Workplace = pickle.loads(coordinator.receive()[0])
+        shell = Shell.shared()
+        shell.move_into(workplace)
+        os.chdir(workplace.work)
+        if self._chance:
+            random.setstate(self._chance)  # Python reseeds it at every fork
         else:
-            _serve(coordinator, lambda step: shell.run(step.run))
+            _settle_in(workplace)
+            # Different seeds, so that a rehearsal exposes a test that needs the two to draw alike.
+            _seed(2 * workplace.seed + (self._job == "checker"))
+        if confine:
+            confine(workplace)
+        if self._job == "checker":
+            self._checker = self._checker or Checker(CheckerEnd(partner[0]), shell.outputs)
+            self._checker.student.connection = partner[0]
+        coordinator.send(b"ready")
+        with contextlib.suppress(EOFError):
+            if self._checker:
+                _serve(coordinator, self._checker.run)
+            elif partner:
+                coordinator.close()
+                StudentEnd(partner[0], shell).serve()
+            else:
+                _serve(coordinator, lambda step: shell.run(step.run))
+        self._chance = random.getstate()
+        for channel in channels:
+            channel.close()
 
 
 def _serve(coordinator: Channel, run: Callable[[Step], Report]) -> None:
@@ -55,7 +72,6 @@ def _serve(coordinator: Channel, run: Callable[[Step], Report]) -> None:
 
 
 def _settle_in(workplace: Workplace) -> None:
-    os.chdir(workplace.work)
     sys.path.insert(0, str(workplace.work))
     sys.dont_write_bytecode = True
     tempfile.tempdir = str(workplace.temp)

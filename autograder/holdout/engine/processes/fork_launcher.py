@@ -13,48 +13,25 @@ from typing import Any
 
 import psutil
 
-from holdout.engine.processes.launcher import SETTINGS
+from holdout.engine.processes.launcher import SETTINGS, Job
 from holdout.errors import HoldoutError
 
 _PASSED_ON = ("HOME", "LANG", "LC_", "TZ", "PATH", "PYTHONPATH", "LD_LIBRARY_PATH", "OPENBLAS_")
 
 
-class ForkLauncher:
-    def __init__(self, folder: Path) -> None:
-        self._control, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+class Forks:
+    """The coordinator's end of one fork server."""
+
+    def __init__(self, control: socket.socket) -> None:
+        self._control = control
         self._lock = threading.Lock()
-        inherited = {
-            name: value
-            for name, value in os.environ.items()
-            if any(
-                name == kept or (kept[-1] == "_" and name.startswith(kept)) for kept in _PASSED_ON
-            )
-        }
-        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
-        module = "holdout.engine.processes.fork_server"
-        with theirs:
-            self._server = subprocess.Popen(
-                [sys.executable, "-P", "-m", module, str(theirs.fileno()), folder],
-                env=inherited | SETTINGS | {"PATH": path, "IPYTHONDIR": str(folder)},
-                cwd=folder,
-                stdin=subprocess.DEVNULL,
-                stdout=subprocess.DEVNULL,
-                pass_fds=[theirs.fileno()],
-                start_new_session=True,  # it must outlive the coordinator to clean up
-            )
 
     def _send(self, *request: Any, connections: list[socket.socket] | None = None) -> None:
         message = json.dumps(request, default=str).encode()
         with contextlib.suppress(OSError):  # the next `start` says so
             socket.send_fds(self._control, [message], [c.fileno() for c in connections or ()])
 
-    def load(self, modules: list[str]) -> None:
-        self._send("load", modules)
-
-    def confine(self, private: list[Path], readable: list[Path]) -> None:
-        self._send("confine", private, readable)
-
-    def start(self, job: str, connections: list[socket.socket]) -> int:
+    def start(self, job: Job, connections: list[socket.socket]) -> int:
         with self._lock:
             self._send("fork", job, connections=connections)
             try:
@@ -86,6 +63,42 @@ class ForkLauncher:
     def close(self) -> None:
         self._control.shutdown(socket.SHUT_RDWR)
         self._control.close()
+
+
+class ForkLauncher(Forks):
+    """Starts the first server, from which all other processes descend."""
+
+    def __init__(self, folder: Path) -> None:
+        ours, theirs = socket.socketpair(type=socket.SOCK_SEQPACKET)
+        super().__init__(ours)
+        inherited = {
+            name: value
+            for name, value in os.environ.items()
+            if any(
+                name == kept or (kept[-1] == "_" and name.startswith(kept)) for kept in _PASSED_ON
+            )
+        }
+        path = os.pathsep.join([str(Path(sys.executable).parent), os.environ.get("PATH", "")])
+        module = "holdout.engine.processes.fork_server"
+        with theirs:
+            self._server = subprocess.Popen(
+                [sys.executable, "-P", "-m", module, str(theirs.fileno()), folder],
+                env=inherited | SETTINGS | {"PATH": path, "IPYTHONDIR": str(folder)},
+                cwd=folder,
+                stdin=subprocess.DEVNULL,
+                stdout=subprocess.DEVNULL,
+                pass_fds=[theirs.fileno()],
+                start_new_session=True,  # it must outlive the coordinator to clean up
+            )
+
+    def load(self, modules: list[str]) -> None:
+        self._send("load", modules)
+
+    def confine(self, private: list[Path], readable: list[Path]) -> None:
+        self._send("confine", private, readable)
+
+    def close(self) -> None:
+        super().close()
         # It may be deep in an import, and finds its own way out.
         threading.Thread(target=self._server.wait, daemon=True).start()
 

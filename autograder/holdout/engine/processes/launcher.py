@@ -2,8 +2,10 @@
 
 import socket
 import sys
-from pathlib import Path
-from typing import Protocol
+from typing import Literal, Protocol
+
+Job = Literal["student", "checker"]
+JOBS: tuple[Job, ...] = ("student", "checker")
 
 MIN_LANDLOCK_ABI = 3  # the first that can stop a file from being truncated
 _THREAD_POOLS = ("OMP", "OPENBLAS", "MKL", "NUMEXPR")
@@ -32,12 +34,7 @@ def why_no_sandbox() -> str | None:
 
 
 class Launcher(Protocol):
-    def load(self, modules: list[str]) -> None:
-        """Import these ahead of time, if that helps."""
-
-    def confine(self, private: list[Path], readable: list[Path]) -> None: ...
-
-    def start(self, job: str, connections: list[socket.socket]) -> int: ...
+    def start(self, job: Job, connections: list[socket.socket]) -> int: ...
 
     def offspring(self, pid: int) -> list[int]: ...
 
@@ -47,5 +44,3 @@ class Launcher(Protocol):
     def kill_offspring(self, pid: int) -> None: ...
 
     def release(self, pid: int) -> None: ...
-
-    def close(self) -> None: ...

@@ -12,6 +12,7 @@ import landlockpy
 import psutil
 import seccompy
 from landlockpy import AccessFS, Ruleset, Scope
+from seccompy import Filter
 
 from holdout.engine.processes.syscalls import allowed_calls
 from holdout.engine.steps import Workplace
@@ -47,12 +48,20 @@ class Sandbox:
             for path in _around(wanted.resolve(), private)
         }
         self._scopes_signals = landlockpy.abi_version() >= _SCOPED_SIGNALS_ABI
-        self._calls = allowed_calls(signals_only_to=None)
+        self._calls, self._servers_calls = allowed_calls(), allowed_calls(is_server=True)
         # Once here, not in each child: compiling the filter, and seccompy's slow search for libc.
         _ = self._calls.program, seccompy.supported()
         self._libc = ctypes.CDLL(None, use_errno=True)
 
     def enter(self, workplace: Workplace) -> None:
+        calls = self._calls if self._scopes_signals else allowed_calls(os.getpid())
+        self._enter(workplace, [workplace.work, workplace.temp], "/proc/self", calls)
+
+    def enter_as_server(self, workplace: Workplace) -> None:
+        """For the instructor's cells alone. It leaves room for each fork to `enter` in its turn."""
+        self._enter(workplace, [workplace.folder.parent], "/proc", self._servers_calls)
+
+    def _enter(self, workplace: Workplace, own: list[Path], proc: str, calls: Filter) -> None:
         limits = workplace.limits
         _limit(resource.RLIMIT_AS, psutil.Process().memory_info().vms + (limits.memory_mb << 20))
         _limit(resource.RLIMIT_FSIZE, limits.disk_mb << 19)
@@ -62,13 +71,13 @@ class Sandbox:
             for path, access in self._readable.items():
                 rules.allow_path(path, access)
             rules.allow_path("/dev/null", _READ_FILE | _WRITE_FILE)
-            rules.allow_path("/proc/self", _READ_FOLDER)
+            rules.allow_path(proc, _READ_FOLDER)
             rules.allow_path(workplace.originals, _READ_FOLDER)
-            rules.allow_path(workplace.work, _OWN_FOLDER)
-            rules.allow_path(workplace.temp, _OWN_FOLDER)
+            for folder in own:
+                rules.allow_path(folder, _OWN_FOLDER)
             rules.restrict()
         self._drop_capabilities()
-        (self._calls if self._scopes_signals else allowed_calls(os.getpid())).load()
+        calls.load()
         for name in ("chmod", "utime"):
             setattr(os, name, _skipped_within(workplace.folder, getattr(os, name)))
 

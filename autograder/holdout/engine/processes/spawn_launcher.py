@@ -10,7 +10,7 @@ from typing import Any
 
 import psutil
 
-from holdout.engine.processes.launcher import SETTINGS
+from holdout.engine.processes.launcher import SETTINGS, Job
 from holdout.engine.steps import Workplace
 
 # Different users cannot signal or trace each other.
@@ -31,7 +31,7 @@ class SpawnLauncher:
     def confine(self, private: list[Path], readable: list[Path]) -> None:
         pass
 
-    def start(self, job: str, connections: list[socket.socket]) -> int:
+    def start(self, job: Job, connections: list[socket.socket]) -> int:
         arguments = job, connections, self._modules, self._unprivileged
         process = multiprocessing.get_context("spawn").Process(target=_live, args=arguments)
         process.start()
@@ -63,13 +63,13 @@ class SpawnLauncher:
 
 
 def _live(
-    job: Any, connections: list[socket.socket], modules: list[str], unprivileged: bool
+    job: Job, connections: list[socket.socket], modules: list[str], unprivileged: bool
 ) -> None:
     from holdout.engine.processes import child, warm_up
 
     warm_up.import_all(modules)  # now, so that they are seeded and count against no cell's time
     confine = functools.partial(_become, _USER_IDS[job]) if unprivileged else None
-    child.main(job, connections, confine)
+    child.Child(job).live(connections, confine)
 
 
 def _become(user: int, workplace: Workplace) -> None:

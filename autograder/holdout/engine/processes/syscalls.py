@@ -31,14 +31,19 @@ _ALLOWED = """
     getresgid getrlimit setrlimit capget
     sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt setsockopt
 """
+_TO_CONFINE_A_FORK = """
+    setsid capset seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self
+"""
 _CLONE_NEW_NAMESPACES = 0x7E020000
 _F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 15, 0x8901, 0x8902
 _FS_IOC_SETFLAGS, _FS_IOC_FSSETXATTR = 0x40086602, 0x401C5820
 
 
-def allowed_calls(signals_only_to: int | None) -> Filter:
+def allowed_calls(signals_only_to: int | None = None, is_server: bool = False) -> Filter:
     """`signals_only_to` is a process id, for kernels whose Landlock does not confine signals."""
     calls = Filter(default=int(Action.ERRNO) | errno.EPERM)
+    for name in _TO_CONFINE_A_FORK.split() * is_server:
+        calls.allow(name)
     # Where two rules name one call, the first that matches decides.
     calls.allow("clone", args=[ArgCmp(0, CmpOp.MASKED_EQ, 0, mask=_CLONE_NEW_NAMESPACES)])
     calls.errno("clone", errno.EPERM)

@@ -1,0 +1,111 @@
+"""Running a notebook's opening cells once, and forking each student's processes from the result.
+
+Those cells are the instructor's, the same for everyone, and often the slowest: they load the
+data. A fork must be the same as a process that ran them itself, so each head start keeps one
+path for its folders, and is given up if the cells leave anything that a fork would lose or share.
+"""
+
+import contextlib
+import copy
+import dataclasses
+import socket
+import tempfile
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import psutil
+import xxhash
+
+from holdout.engine.processes.attempt import Attempt, Setting, Stopped, attempt
+from holdout.engine.processes.fork_launcher import Forks
+from holdout.engine.processes.launcher import JOBS, Job
+from holdout.engine.steps import Opening, Report, Workplace
+
+
+@dataclass(frozen=True)
+class _HeadStart:
+    servers: dict[Job, Forks]
+    folder: Path
+    reports: list[Report]
+
+
+@dataclass
+class _Stock:
+    """The head starts for one opening. There comes to be one for each worker."""
+
+    opening: Opening
+    idle: list[_HeadStart] = field(default_factory=list)
+    is_possible: bool = True
+
+
+class HeadStarts:
+    def __init__(self) -> None:
+        self._stocks: list[_Stock] = []
+        self._lock = threading.Lock()
+
+    @contextlib.contextmanager
+    def lend(self, opening: Opening, setting: Setting) -> Iterator[tuple[Setting, list[Report]]]:
+        """A setting that starts after the opening, and its reports. Failing that, this one."""
+        with self._lock:
+            stock = next((s for s in self._stocks if s.opening == opening), None)
+            if not stock:
+                self._stocks.append(stock := _Stock(opening))
+            start = stock.idle.pop() if stock.idle else None
+        if not start and stock.is_possible:
+            start = _make(opening, setting)
+        if not start:
+            stock.is_possible = False
+            yield setting, []
+            return
+        try:
+            ahead = dataclasses.replace(setting, launchers=start.servers, fixed=start.folder)
+            yield ahead, copy.deepcopy(start.reports)
+        finally:
+            stock.idle.append(start)
+
+    def close(self) -> None:
+        with self._lock:
+            for stock in self._stocks:
+                while stock.idle:
+                    for server in stock.idle.pop().servers.values():
+                        server.close()
+            self._stocks.clear()
+
+
+def _make(opening: Opening, setting: Setting) -> _HeadStart | None:
+    pairs = {job: socket.socketpair(type=socket.SOCK_SEQPACKET) for job in JOBS}
+    servers = {job: Forks(ours) for job, (ours, _) in pairs.items()}
+    controls = {job: theirs for job, (_, theirs) in pairs.items()}
+    folder = Path(tempfile.mkdtemp(dir=setting.folder))
+    first = dataclasses.replace(setting, files=setting.given, fixed=folder, controls=controls)
+    with contextlib.suppress(Stopped, psutil.Error), attempt(first, with_checker=True) as processes:
+        before, memory = _traces(processes), _memory(processes)
+        reports = [processes.run(step) for step in opening.steps]
+        fits = _memory(processes) - memory <= opening.memory_mb << 20
+        if fits and not any(report.error for report in reports) and _traces(processes) == before:
+            processes.leave_running()
+            return _HeadStart(servers, folder, reports)
+    for server in servers.values():
+        server.close()
+    return None
+
+
+def _memory(processes: Attempt) -> int:
+    return sum(psutil.Process(pid).memory_info().rss for pid in processes.pids)
+
+
+def _traces(processes: Attempt) -> list[object]:
+    """All that cells can leave outside their process's private memory."""
+    traces: list[object] = list(map(_folders, processes.places))
+    for process in map(psutil.Process, processes.pids):
+        descriptors = {str(link.readlink()) for link in Path(f"/proc/{process.pid}/fd").iterdir()}
+        shared = [area.addr for area in process.memory_maps(False) if area.perms.endswith("s")]
+        traces += [descriptors, shared, process.cwd(), process.num_threads()]
+    return traces + [processes.launcher.offspring(pid) for pid in processes.pids]
+
+
+def _folders(place: Workplace) -> dict[Path, object]:
+    paths = [*place.work.rglob("*"), *place.temp.rglob("*")]
+    return {path: path.is_file() and xxhash.xxh3_128_digest(path.read_bytes()) for path in paths}
