@@ -12,14 +12,17 @@ from typing import Any
 from IPython.core.displayhook import DisplayHook
 from IPython.core.displaypub import DisplayPublisher
 from IPython.core.formatters import DisplayFormatter
+from IPython.core.inputtransformer2 import TransformerManager
 from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
+from holdout import syntax
 from holdout.engine.outputs import Outputs
 from holdout.engine.scoring import STDERR_FAILURE, credit_for
 from holdout.engine.steps import CellRun, Report, Workplace
 
 _outputs = Outputs()
+_CONFIG = Config({"HistoryManager": {"enabled": False}})
 
 
 class CellStopped(BaseException):
@@ -65,18 +68,23 @@ class _Formatter(DisplayFormatter):
         return super().format(obj, include, exclude)
 
 
+class _Transformer(TransformerManager):
+    def do_token_transforms(self, lines: list[str]) -> Any:
+        # Searching for magics takes longer than most cells run, and valid Python has none.
+        return lines if syntax.parse("".join(lines)) else super().do_token_transforms(lines)
+
+
 class Shell(InteractiveShell):
     outputs = _outputs
     display_formatter: _Formatter
+    input_transformer_manager = _Transformer()
     _progress: int | None = None
 
     @classmethod
     def shared(cls) -> "Shell":
         """This process's shell. A fork server makes it once, before it forks."""
-        config = Config()
-        config.HistoryManager.enabled = False
         shell: Shell = cls.instance(
-            config=config, displayhook_class=_Hook, display_pub_class=_Publisher, colors="nocolor"
+            config=_CONFIG, displayhook_class=_Hook, display_pub_class=_Publisher, colors="nocolor"
         )
         return shell
 
@@ -163,6 +171,10 @@ class Shell(InteractiveShell):
 
     def init_display_formatter(self) -> None:
         self.display_formatter = _Formatter(parent=self)
+
+    def should_run_async(self, raw_cell: str, **options: Any) -> bool:
+        may_wait = "await" in raw_cell or "async" in raw_cell  # IPython compiles the cell to see
+        return may_wait and super().should_run_async(raw_cell, **options)
 
     def init_virtualenv(self) -> None:
         pass

@@ -17,6 +17,7 @@ numpy.testing.assert_allclose(numpy.unique(numpy.random.default_rng(0).normal(si
 import io, pandas, pandas.testing, holdout.engine.boundary.frames
 frame = pandas.read_csv(io.StringIO("a,b,c\\n1,2.5,x\\n3,,y"))
 pandas.testing.assert_frame_equal(frame, frame.copy())
+frame.iloc[[1, 0]].copy().equals(frame), frame.loc[frame["a"] > 1, ["a", "b"]].to_numpy()
 display(frame.dropna().describe(), frame["a"], frame.groupby("c").mean())
 """,
     "matplotlib": """
@@ -25,9 +26,11 @@ figure, axes = matplotlib.pyplot.subplots()
 axes.plot([0, 1], label="a"), axes.scatter([0], [1]), axes.bar([0], [1]), axes.legend()
 axes.set(title="a", xlabel="$x$", ylabel="y")
 """,
-    "sklearn.neighbors": """
+    # A search by brute force has scikit-learn survey the loaded libraries, which it does once.
+    "sklearn": """
 import sklearn.neighbors
-sklearn.neighbors.KNeighborsRegressor(1).fit([[0], [1]], [0, 1]).predict([[0]])
+for algorithm in ("brute", "kd_tree"):
+    sklearn.neighbors.KNeighborsRegressor(1, algorithm=algorithm).fit([[0.]], [0]).predict([[0.]])
 """,
 }
 
