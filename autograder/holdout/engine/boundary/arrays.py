@@ -5,20 +5,21 @@ from typing import Any
 
 import numpy as np
 
+from holdout.engine.boundary import object_arrays
 from holdout.engine.boundary.wire import Attachment
 from holdout.engine.channel import LARGE
 
 _RAW_KINDS = "biufcmMSU"  # dtypes whose bytes hold no pointers
+_NUMBER_FOR: dict[type, type] = {float: np.float64, int: np.int64, bool: np.bool_}
+_NUMBERS = set(_NUMBER_FOR.values())
 
 
 def take_apart(value: Any) -> list[Any] | None:
     kind = type(value)
-    if kind.__module__.startswith("pandas"):
-        from holdout.engine.boundary import frames
-
-        return frames.take_apart(value)
+    if kind in _NUMBERS:
+        return ["number", value.item()]
     if kind is np.ndarray and value.dtype.kind == "O":
-        return ["objects", list(value.shape), value.ravel().tolist()]
+        return ["objects", *object_arrays.take_apart(value)]
     if kind is np.ndarray and value.dtype.kind in _RAW_KINDS:
         return ["array", value.dtype.str, list(value.shape), _bytes_of(value)]
     if kind is np.str_:
@@ -29,7 +30,34 @@ def take_apart(value: Any) -> list[Any] | None:
         return ["dtype", value.str]
     if kind is np.ma.MaskedArray:
         return ["masked", value.data, np.ma.getmaskarray(value)]
+    if kind.__module__.startswith("pandas"):
+        from holdout.engine.boundary import frames
+
+        return frames.take_apart(value)
     return None
+
+
+def reduce(value: Any) -> Any:
+    """A quicker way than its own to pickle one of NumPy's values, if there is one."""
+    kind = type(value)
+    if kind in _NUMBERS:
+        return kind, (value.item(),)
+    if kind is np.ndarray and object_arrays.is_long(value):
+        return object_arrays.reduce(value)
+    if kind is np.ndarray and _is_small(value) and value.flags.carray:
+        return kind, (value.shape, value.dtype.str, bytearray(value.tobytes()))
+    return NotImplemented
+
+
+def fingerprint(array: Any) -> object:
+    """None if there is no quicker way than pickling it."""
+    if _is_small(array):
+        return array.shape, array.dtype, array.tobytes()
+    return object_arrays.fingerprint(array)
+
+
+def _is_small(array: Any) -> bool:
+    return bool(0 < array.nbytes < LARGE and array.dtype.kind in _RAW_KINDS)
 
 
 def build(kind: str, parts: list[Any]) -> Any:
@@ -64,7 +92,8 @@ def _raw(dtype: str, data: bytes) -> Any:
 
 _BUILDERS: dict[str, Callable[..., Any]] = {
     "array": _array,
-    "objects": lambda shape, items: np.fromiter(list.copy(items), object).reshape(shape),
+    "objects": object_arrays.build,
+    "number": lambda value: _NUMBER_FOR[type(value)](value),
     "scalar": lambda dtype, data: _raw(dtype, data)[0],
     "text": np.str_,
     "dtype": _dtype,

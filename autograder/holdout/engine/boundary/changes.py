@@ -2,6 +2,8 @@
 
 import collections
 import copy
+import copyreg
+import io
 import pickle
 import random
 import sys
@@ -12,7 +14,6 @@ from typing import Any
 import xxhash
 
 from holdout.engine.boundary import sharing, wire
-from holdout.engine.channel import LARGE
 
 RECENT = 16
 """For how many requests an argument that the student's code has stored is still watched."""
@@ -47,7 +48,11 @@ def contents(value: Any) -> bytes:
 
 
 def is_container(value: Any) -> bool:
-    return isinstance(value, _CONTAINERS) or _is(value, "numpy", "ndarray") or _is_labelled(value)
+    return isinstance(value, _CONTAINERS) or is_table(value)
+
+
+def is_table(value: Any) -> bool:
+    return _is(value, "numpy", "ndarray") or _is_labelled(value)
 
 
 def can_change(value: Any) -> bool:
@@ -56,18 +61,28 @@ def can_change(value: Any) -> bool:
 
 def fingerprint(value: Any) -> object:
     """Something that differs after any change to the value, within one process."""
-    if (
-        type(value) is _class("numpy", "ndarray")
-        and value.nbytes < LARGE
-        and not value.dtype.hasobject
-    ):
-        return value.shape, value.dtype, value.tobytes()
-    buffers: list[pickle.PickleBuffer] = []
+    ndarray = _class("numpy", "ndarray")
+    if type(value) is ndarray and (quick := wire.numpy_kinds().fingerprint(value)):
+        return quick
+    if type(value) is list and not sharing.parts(value):
+        return pickle.dumps(value)
+    aside: list[object] = []
+
+    def set_aside(array: Any) -> Any:
+        aside.append(wire.numpy_kinds().fingerprint(array))
+        return (tuple, ()) if aside[-1] else array.__reduce_ex__(5)
+
+    def digest(buffer: pickle.PickleBuffer) -> None:
+        aside.append(xxhash.xxh3_128_digest(buffer.raw()))
+
+    pickled = io.BytesIO()
+    pickler = pickle.Pickler(pickled, protocol=5, buffer_callback=digest)
+    pickler.dispatch_table = copyreg.dispatch_table | {ndarray: set_aside}
     try:
-        pickled = pickle.dumps(value, protocol=5, buffer_callback=buffers.append)
-        return pickled, [xxhash.xxh3_128_digest(buffer.raw()) for buffer in buffers]
+        pickler.dump(value)
     except Exception:
         return object()  # equal to nothing, so the value counts as changed
+    return pickled.getvalue(), aside
 
 
 def state_of(value: Any) -> Any:

@@ -29,7 +29,7 @@ def take_apart(value: Any) -> list[Any] | None:
         case ExtensionArray(dtype=pd.DatetimeTZDtype()):
             return ["zoned times", value.tz_convert(None).to_numpy(), value.dtype]
         case ExtensionArray():
-            return ["extension array", value.astype(object).tolist(), value.dtype]
+            return ["extension array", np.asarray(value.astype(object)), value.dtype]
         case pd.CategoricalDtype():
             return ["categories", value.categories, value.ordered]
         case pd.DatetimeTZDtype():
@@ -110,7 +110,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     ),
     "index": _index,
     "categorical": lambda codes, dtype: pd.Categorical.from_codes(_codes(codes), dtype=dtype),
-    "extension array": lambda items, dtype: pd.array(list.copy(items), dtype=dtype),
+    "extension array": lambda items, dtype: pd.array(_column(items), dtype=dtype),
     "zoned times": _zoned_times,
     "categories": pd.CategoricalDtype,
     "extension dtype": lambda name: pd.api.types.pandas_dtype(str.strip(name)),

@@ -7,9 +7,9 @@ from typing import Any
 
 from holdout.engine.boundary import student_end
 from holdout.engine.boundary.checker_end import CheckerEnd, is_handle
+from holdout.engine.channel import LARGE
 from holdout.engine.steps import Briefing
 
-_REFETCH_BYTES = 64 << 10
 _BUILTINS = frozenset(vars(builtins))
 
 
@@ -49,14 +49,16 @@ class Namespace(dict[str, Any]):
 
     def _fetch(self, name: str) -> None:
         self.send_changes()
-        data = self._student.ask(student_end.fetch, name)
-        if data is None:
+        data, value = self._fetched.pop(name, ([], None))
+        latest = self._student.ask(student_end.fetch, name, bool(data))
+        if latest is False:
             raise KeyError(name)
         # While the student's value stays the same, so does our copy, with the test's changes.
-        if name not in self._fetched or self._fetched[name][0] != data:
-            self._fetched[name] = data, self._student.decode_global(data)
+        if latest is not True and latest != data:
+            data, value = latest, self._student.decode_global(latest)
+        self._fetched[name] = data, value
         # Any call may rebind a global, but only small data is worth asking for again.
-        lasts = sum(map(len, data)) > _REFETCH_BYTES or _is_function(self._fetched[name][1])
+        lasts = sum(map(len, data)) > LARGE or _is_function(value)
         self._fresh_at[name] = float("inf") if lasts else self._student.calls
 
     def __setitem__(self, name: str, value: Any) -> None:

@@ -8,6 +8,7 @@ from typing import Any
 
 import cloudpickle
 
+from holdout.engine.boundary import wire
 from holdout.engine.channel import LARGE, Buffer
 
 
@@ -36,13 +37,12 @@ class RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
         return len(data) < LARGE
 
     def reducer_override(self, value: Any) -> Any:
-        # Most of what is sent is one of these, and cloudpickle is slow to see that it is plain.
-        if id(value) in self._sent_by_name or type(value).__module__ in _NUMPY:
+        # Most of what is sent is one of these two, which cloudpickle is slow to see as plain.
+        if id(value) in self._sent_by_name:
             return NotImplemented
+        if type(value).__module__ in ("numpy", "numpy.dtypes"):
+            return wire.numpy_kinds().reduce(value)
         how = self._reduce(value) or super().reducer_override(value)
         if how is NotImplemented and issubclass(type(value), type | types.FunctionType):
             self._sent_by_name[id(value)] = value
         return how
-
-
-_NUMPY = ("numpy", "numpy.dtypes")

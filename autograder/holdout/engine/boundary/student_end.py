@@ -16,11 +16,12 @@ from typing import Any
 
 from holdout.engine.boundary import changes, sharing, wire
 from holdout.engine.boundary.handles import PROTOCOLS, lineage_of
-from holdout.engine.channel import Channel
+from holdout.engine.channel import LARGE, Channel
 from holdout.engine.shell import Shell
 from holdout.engine.steps import CellRun
 
 _kept: dict[int, Any] = {}
+_sent_tables: dict[str, object] = {}
 _twins: dict[int, Any] = {}
 _named_by_handle: set[int] = set()
 _current: list["StudentEnd"] = []
@@ -165,12 +166,22 @@ def look_up(name: str) -> Any:
     return vars(sys.modules["__main__"])[name]
 
 
-def fetch(name: str) -> list[wire.Attachment] | None:
-    """A global, already encoded so that the checker can see whether it has changed."""
+def fetch(name: str, has_copy: bool) -> list[wire.Attachment] | bool:
+    """A global, already encoded so that the checker can see whether it has changed.
+
+    False if there is none. True for a large table that is as it was when it was last sent.
+    """
     scope = vars(sys.modules["__main__"])
     if name not in scope:
-        return None
-    return list(map(wire.Attachment, wire.encode(_linked(scope[name], []), _refer)))
+        return False
+    value, sent = scope[name], _sent_tables.pop(name, None)
+    if has_copy and sent and changes.is_table(value) and sent == changes.fingerprint(value):
+        _sent_tables[name] = sent
+        return True
+    message = wire.encode(_linked(value, []), _refer)
+    if changes.is_table(value) and sum(map(len, message)) > LARGE:
+        _sent_tables[name] = changes.fingerprint(value)
+    return list(map(wire.Attachment, message))
 
 
 def contents(name: str) -> bytes:

@@ -122,7 +122,7 @@ def _take_apart(value: Any, refer: Callable[[Any], list[Any]]) -> list[Any] | No
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return ["namedtuple", kind.__name__, list(value._fields), list(value), refer(value)]
     if str(kind.__module__).startswith(_SCIENTIFIC):
-        parts: list[Any] | None = _arrays().take_apart(value)
+        parts: list[Any] | None = numpy_kinds().take_apart(value)
         return parts
     return None
 
@@ -197,11 +197,12 @@ def _unpack(
         return copy
     if kind in _BUILDERS:
         return _BUILDERS[kind](*parts)
-    return _arrays().build(kind, parts)
+    return numpy_kinds().build(kind, parts)
 
 
 @functools.cache
-def _arrays() -> Any:
-    from holdout.engine.boundary import arrays  # a course may use neither NumPy nor pandas
+def numpy_kinds() -> Any:
+    """The `arrays` module, imported late because a course may use neither NumPy nor pandas."""
+    from holdout.engine.boundary import arrays
 
     return arrays
