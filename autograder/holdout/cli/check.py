@@ -79,7 +79,7 @@ def _practise(cells: list[Cell], beside: Files, seconds: int) -> dict[int, Repor
     with Engine(sandbox=why_no_sandbox() is None) as engine:
         engine.preload([cell.source for cell in cells if cell.is_code], beside)
         engine.confine(bundle.private_folders())
-        return Sitting(engine, assignment, beside).practise(cells, Plan({}), {}, len(cells))
+        return Sitting(engine, assignment, beside).practise(cells, Plan({}), {})
 
 
 def _indented(report: Report, otherwise: str) -> str:

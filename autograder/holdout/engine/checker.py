@@ -7,6 +7,7 @@ import marshal
 import pickle
 import random
 import sys
+import traceback
 import types
 import warnings
 from collections.abc import Callable, Iterator
@@ -48,7 +49,9 @@ class Checker:
             ours = {name: self._names.pop(name) for name in changed - briefing.takes}
             self._set_up(briefing.setup)
             self._names.update(ours)
-            return Report.from_students_process(told)
+            report = Report.from_students_process(told)
+            report.handed_over = briefing.is_test or self.student.handed_over
+            return report
         if step.run.restore:
             self.student.ask(student_end.put_back, step.run.restore)
         self.student.stopped = step.run.stop is not None
@@ -130,14 +133,16 @@ class Checker:
         report.outputs = self._outputs.take()
         report.used_an_operator = self.student.used_an_operator
         report.doubtful = self.student.refused_an_operator or self.student.refused_a_value
-        report.requests = self.student.requests
+        report.requests, report.handed_over = self.student.requests, self.student.handed_over
         return report
 
     def _describe(self, error: BaseException, report: Report) -> None:
         self._outputs.fail(
             error, lambda file: "In a test" if file.startswith(TEST_FILE_PREFIX) else None
         )
-        report.error = type(error).__name__
+        frames = traceback.walk_tb(error.__traceback__)
+        lines = (n for frame, n in frames if frame.f_code.co_filename.startswith(TEST_FILE_PREFIX))
+        report.error, report.line = type(error).__name__, next(lines, 0)
         report.from_student = checker_end.raised_by_student(error)
         with contextlib.suppress(Exception):
             report.message = str(error)

@@ -1,17 +1,20 @@
 """The two runs of a notebook: one that decides its marks, and one that its student may see.
 
-Student code can keep what a hidden test passes to it and print that in any later cell. So the
-outputs for the feedback page come from a practice run, which never meets a hidden test.
+Outputs of the marked run that could give away a hidden test are replaced by those of a practice
+run, which never meets one.
 """
 
+import contextlib
+from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from holdout import syntax
 from holdout.engine.briefing import ILLUSTRATION
 from holdout.engine.compiling import compiled
 from holdout.engine.engine import Engine
+from holdout.engine.showing import has_something_to_show, safe_cells, secret_tests
 from holdout.engine.steps import Briefing, CellRun, Opening, Place, Report, Step, Stop
-from holdout.model import EXCHANGE_FILES, SKIP_TAG, Assignment, Cell, Files, Role
+from holdout.model import EXCHANGE_FILES, SKIP_TAG, Assignment, Cell, Files, NotGradable, Role
 
 _PATIENCE_AFTER_A_HANG = 3.0
 
@@ -27,6 +30,8 @@ class Plan:
     """Tests that the solution does not pass, each with its error."""
     imports: tuple[str, ...] = ()
     """Modules that the solution's libraries import only when they are called."""
+    handing_over: frozenset[str] = frozenset()
+    """The cells in which the checker did more than read the solution's variables."""
     opening: Opening = field(default_factory=Opening)
 
     @property
@@ -48,7 +53,7 @@ class Sitting:
     marked_files: Files = field(default_factory=dict)
     practice_files: Files = field(default_factory=dict)
 
-    def mark(self, cells: list[Cell], plan: Plan, draw_until: int = 0) -> dict[int, Report]:
+    def mark(self, cells: list[Cell], plan: Plan, drawn: Container[int] = ()) -> dict[int, Report]:
         """The marked run. Reports are keyed by the cell's position."""
         self.engine.load(plan.imports, [*self.assignment.files, *self.assignment.editable_files])
         reads = frozenset().union(
@@ -64,19 +69,19 @@ class Sitting:
                 briefing = replace(briefing, shared=briefing.shared & reads)
                 code = compiled(cell.whole_source)
             # A test in the student's process may look at what was drawn.
-            draw = index < draw_until or bool(plan.unguarded_tests)
+            draw = index in drawn or bool(plan.unguarded_tests)
             steps[index] = Step(
                 CellRun(cell.whole_source, draw, _guarded(cell, plan)), briefing, code
             )
         return self._run(steps, plan, self.marked_files, with_checker=True)
 
     def practise(
-        self, cells: list[Cell], plan: Plan, marked: dict[int, Report], draw_from: int = 0
+        self, cells: list[Cell], plan: Plan, marked: dict[int, Report], drawn: Container[int] = ()
     ) -> dict[int, Report]:
         """The notebook as its student would run it, without repeating a known hang."""
         steps = {}
         for index, cell in runnable_cells(cells).items():
-            run = CellRun(cell.source, index >= draw_from, _guarded(cell, plan))
+            run = CellRun(cell.source, index in drawn, _guarded(cell, plan))
             known = marked.get(index, Report())
             if known.stop and not cell.is_hidden_test:
                 run = replace(run, stop=known.stop, stop_at=known.stop_at)
@@ -94,24 +99,25 @@ class Sitting:
     ) -> tuple[dict[int, Report], dict[int, Report]]:
         """The marked run's reports, and reports that are safe to show."""
         runnable = runnable_cells(cells)
-        unsafe = (i for i, c in runnable.items() if c.secret_source or c.has_tag(ILLUSTRATION))
-        safe_until = 0 if self.marked_files != self.practice_files else min(unsafe, default=None)
-        if safe_until is None:
-            marked = self.mark(cells, plan, draw_until=len(cells))
-            self.practice_files = dict(self.marked_files)
-            return marked, marked
-        marked = self.mark(cells, plan, draw_until=safe_until)
-        # A cell that put out nothing has nothing to show, so the practice run can end early.
-        speaks = [
+        is_in_step = self.marked_files == self.practice_files
+        drawn = safe_cells(runnable, plan.handing_over) if is_in_step else set()
+        marked = self.mark(cells, plan, drawn)
+        handing_over = {cells[i].name for i, report in marked.items() if report.handed_over}
+        safe = drawn & safe_cells(runnable, handing_over)
+        shown = {index: marked[index] for index in safe - secret_tests(runnable)}
+        wanted = {
             index
             for index, cell in runnable.items()
-            if index >= safe_until
-            and (index not in marked or marked[index].outputs)
-            and (cell.role is not Role.TEST or syntax.statements(cell.source) or "%" in cell.source)
-        ]
-        end = len(cells) if self.marked_files else max(speaks, default=-1) + 1
-        practice = self.practise(cells[:end], plan, marked, draw_from=safe_until) if end else {}
-        return marked, practice | {i: report for i, report in marked.items() if i < safe_until}
+            if index not in shown and has_something_to_show(cell, marked.get(index))
+        }
+        is_all_safe = safe == runnable.keys()
+        end = len(cells) if self.marked_files and not is_all_safe else max(wanted, default=-1) + 1
+        # The marks are decided, so they do not go if this run has to be given up.
+        with contextlib.suppress(NotGradable):
+            shown = (self.practise(cells[:end], plan, marked, wanted) if end else {}) | shown
+        if is_all_safe:
+            self.practice_files = dict(self.marked_files)
+        return marked, shown
 
     def _run(
         self, steps: dict[int, Step], plan: Plan, carried: Files, with_checker: bool

@@ -87,6 +87,7 @@ class _Rehearsal:
             ),
             imports=tuple("".join(output.get("text", "") for output in listed).split()),
             unproven={self._tests[i].name: _summary(report) for i, report in unproven.items()},
+            handing_over=frozenset(self._cells[i].name for i in reports if reports[i].handed_over),
             opening=self._opening(reports),
         )
 

@@ -126,6 +126,10 @@ class Report:
     doubtful: bool = False
     """The boundary refused something that might have been an honest answer."""
     requests: int = 0
+    handed_over: bool = False
+    """The checker did more to the student's process than read its variables."""
+    line: int = 0
+    """Where in its own text a test failed."""
     data_differs: bool = False
     """In a rehearsal: the solution has changed given data that the test reads."""
     edits_a_copy: bool = False

@@ -49,6 +49,7 @@ class CheckerEnd:
         self.refused_an_operator = False
         self.refused_a_value = False
         self.requests = 0
+        self.handed_over = False
 
     def may_use_operators(self) -> bool:
         """Whether `==`, `-` and the like may run the student's code on the test's values."""
@@ -70,10 +71,12 @@ class CheckerEnd:
             raise StudentGone
         self.before_apply()
         self.calls += 1
+        self.handed_over |= function is not student_end.run_cell
         return self._request(function, args, kwargs)
 
     def ask(self, function: Callable[..., Any], /, *args: Any) -> Any:
         """Like `apply`, for the grader's own requests, which run no student code."""
+        self.handed_over |= function in (student_end.assign, student_end.delete)
         return self._request(function, args, {})
 
     def _request(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
@@ -141,6 +144,7 @@ class CheckerEnd:
         raise StudentGone from None
 
     def _answer(self, key: int, args: list[Any], kwargs: dict[str, Any]) -> list[Buffer]:
+        self.handed_over = True
         try:
             return self._pickler.message((None, self._callbacks[key](*args, **kwargs)))
         except Exception as error:
