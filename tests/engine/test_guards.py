@@ -194,8 +194,9 @@ def test_the_sandbox_allows_only_the_students_own_folder(course, listeners, stud
 def test_on_older_kernels_seccomp_alone_confines_signals():
     code = """
 import os
-from holdout.engine.processes.syscalls import allowed_calls
-allowed_calls(signals_only_to=os.getpid()).load()
+from holdout.engine.processes.syscalls import allowed_calls, withdrawn_calls
+allowed_calls().load()
+withdrawn_calls(signals_only_to=os.getpid()).load()
 os.kill(os.getpid(), 0)
 print("own", flush=True)
 os.kill(os.getppid(), 0)

@@ -12,9 +12,8 @@ import landlockpy
 import psutil
 import seccompy
 from landlockpy import AccessFS, Ruleset, Scope
-from seccompy import Filter
 
-from holdout.engine.processes.syscalls import allowed_calls
+from holdout.engine.processes.syscalls import allowed_calls, withdrawn_calls
 from holdout.engine.steps import Workplace
 
 _SCOPED_SIGNALS_ABI = 6
@@ -48,25 +47,21 @@ class Sandbox:
             for path in _around(wanted.resolve(), private)
         }
         self._scopes_signals = landlockpy.abi_version() >= _SCOPED_SIGNALS_ABI
-        self._calls, self._servers_calls = allowed_calls(), allowed_calls(is_server=True)
-        # Once here, not in each child: compiling the filter, and seccompy's slow search for libc.
-        _ = self._calls.program, seccompy.supported()
+        self._allowed, self._withdrawn = allowed_calls(), withdrawn_calls()
+        self._is_entered = False
+        # Once here, not in each child: compiling the filters, and seccompy's slow search for libc.
+        _ = self._allowed.program, self._withdrawn.program, seccompy.supported()
         self._libc = ctypes.CDLL(None, use_errno=True)
 
     def enter(self, workplace: Workplace) -> None:
-        calls = self._calls if self._scopes_signals else allowed_calls(os.getpid())
-        self._enter(workplace, [workplace.work, workplace.temp], "/proc/self", calls)
+        self._enter(workplace, [workplace.work, workplace.temp], "/proc/self")
+        (self._withdrawn if self._scopes_signals else withdrawn_calls(os.getpid())).load()
 
     def enter_as_server(self, workplace: Workplace) -> None:
         """For the instructor's cells alone. It leaves room for each fork to `enter` in its turn."""
-        self._enter(workplace, [workplace.folder.parent], "/proc", self._servers_calls)
+        self._enter(workplace, [workplace.folder.parent], "/proc")
 
-    def _enter(self, workplace: Workplace, own: list[Path], proc: str, calls: Filter) -> None:
-        limits = workplace.limits
-        _limit(resource.RLIMIT_AS, psutil.Process().memory_info().vms + (limits.memory_mb << 20))
-        _limit(resource.RLIMIT_FSIZE, limits.disk_mb << 19)
-        _limit(resource.RLIMIT_NOFILE, 256)
-        _limit(resource.RLIMIT_CORE, 0)
+    def _enter(self, workplace: Workplace, own: list[Path], proc: str) -> None:
         with Ruleset(scoped=Scope.SIGNAL | Scope.ABSTRACT_UNIX_SOCKET) as rules:
             for path, access in self._readable.items():
                 rules.allow_path(path, access)
@@ -76,8 +71,19 @@ class Sandbox:
             for folder in own:
                 rules.allow_path(folder, _OWN_FOLDER)
             rules.restrict()
+        if not self._is_entered:
+            self._limit_for_good(workplace)
+        self._is_entered = True
+
+    def _limit_for_good(self, workplace: Workplace) -> None:
+        """What a fork inherits, and need not do again."""
+        limits = workplace.limits
+        _limit(resource.RLIMIT_AS, psutil.Process().memory_info().vms + (limits.memory_mb << 20))
+        _limit(resource.RLIMIT_FSIZE, limits.disk_mb << 19)
+        _limit(resource.RLIMIT_NOFILE, 256)
+        _limit(resource.RLIMIT_CORE, 0)
         self._drop_capabilities()
-        calls.load()
+        self._allowed.load()
         for name in ("chmod", "utime"):
             setattr(os, name, _skipped_within(workplace.folder, getattr(os, name)))
 

@@ -32,18 +32,17 @@ _ALLOWED = """
     sendto recvfrom sendmsg recvmsg shutdown getsockname getpeername getsockopt setsockopt
 """
 _TO_CONFINE_A_FORK = """
-    setsid capset seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self
+    capset seccomp landlock_create_ruleset landlock_add_rule landlock_restrict_self
 """
+_SIGNALS, _GROUPS = ("kill", "tgkill"), ("setsid", "setpgid")
 _CLONE_NEW_NAMESPACES = 0x7E020000
 _F_SETOWN_EX, _FIOSETOWN, _SIOCSPGRP = 15, 0x8901, 0x8902
 _FS_IOC_SETFLAGS, _FS_IOC_FSSETXATTR = 0x40086602, 0x401C5820
 
 
-def allowed_calls(signals_only_to: int | None = None, is_server: bool = False) -> Filter:
-    """`signals_only_to` is a process id, for kernels whose Landlock does not confine signals."""
+def allowed_calls() -> Filter:
+    """For every sandboxed process. It is slow to load, so a server loads it for all its forks."""
     calls = Filter(default=int(Action.ERRNO) | errno.EPERM)
-    for name in _TO_CONFINE_A_FORK.split() * is_server:
-        calls.allow(name)
     # Where two rules name one call, the first that matches decides.
     calls.allow("clone", args=[ArgCmp(0, CmpOp.MASKED_EQ, 0, mask=_CLONE_NEW_NAMESPACES)])
     calls.errno("clone", errno.EPERM)
@@ -56,14 +55,27 @@ def allowed_calls(signals_only_to: int | None = None, is_server: bool = False) -
     is_stream = ArgCmp(1, CmpOp.MASKED_EQ, socket.SOCK_STREAM, mask=0xF)
     calls.allow("socketpair", args=[_int_is(0, socket.AF_UNIX), is_stream])
     calls.allow("prlimit64", args=[_int_is(0, 0)])
-    # These succeed without effect, so that no process leaves the group that is killed at the end.
-    calls.errno("setsid", 0)
-    calls.errno("setpgid", 0)
-    for name in ("kill", "tgkill"):
-        calls.allow(name, args=[_int_is(0, signals_only_to)] if signals_only_to else None)
-    for name in _ALLOWED.split():
+    for name in [*_ALLOWED.split(), *_TO_CONFINE_A_FORK.split(), *_SIGNALS, *_GROUPS]:
         with contextlib.suppress(ValueError):  # Arm has only the newer form of many calls
             calls.allow(name)
+    return calls
+
+
+def withdrawn_calls(signals_only_to: int | None = None) -> Filter:
+    """Loaded after `allowed_calls`, this takes back what only a server needs.
+
+    `signals_only_to` is a process id, for kernels whose Landlock does not confine signals.
+    """
+    calls = Filter(default=Action.ALLOW)
+    for name in _TO_CONFINE_A_FORK.split():
+        calls.errno(name, errno.EPERM)
+    # These succeed without effect, so that no process leaves the group that is killed at the end.
+    for name in _GROUPS:
+        calls.errno(name, 0)
+    if signals_only_to:
+        for name in _SIGNALS:
+            calls.allow(name, args=[_int_is(0, signals_only_to)])
+            calls.errno(name, errno.EPERM)
     return calls
 
 
