@@ -51,6 +51,12 @@ QUESTIONS = {
         "long = pd.DataFrame({'n': range(50_000), 'word': 'a'})",
         "assert long['word'].isna().sum() == 25_000\nassert long['n'].iloc[-1] == 49_999",
     ),
+    "plot-colours": Question(
+        "dots = plt.scatter([1, 2], [1, 2], color=['red', 'blue'])",
+        "dots = plt.scatter([1, 2], [1, 2])",
+        "assert len(dots.get_facecolors()) == 2",
+        also_right="dots = plt.scatter([1, 2], [1, 2], c=[0, 1])\nplt.show()",
+    ),
     "variable": Question(
         "total = table['size'].sum()",
         "total = len(table)",

@@ -83,3 +83,17 @@ def test_marks_stand_when_only_the_practice_run_is_given_up(tmp_path):
     course.grade()
     assert course.scores() == {"ada": {"f-test": 1}}
     assert "[1]" not in course.feedback("ada")
+
+
+def test_a_plot_that_a_test_examines_is_drawn_in_the_marked_run(tmp_path):
+    """Mapped colours are worked out only then, and the solution's do not need it."""
+    draws = "import matplotlib.pyplot as plt\ndots = plt.scatter([1, 2], [1, 2], {})"
+    cells = [
+        graded("first", "", "assert run_beside_student(int) == 0"),
+        answer("dots", draws.format("color=['red', 'blue']")),
+        graded("dots-test", "", "assert len(dots.get_facecolors()) == 2"),
+    ]
+    course = TestCourse(tmp_path, cells).release()
+    course.submit("ada", course.handout({"dots": draws.format("c=[0, 1]")}))
+    assert "as in nbgrader" not in course.grade()
+    assert course.scores()["ada"]["dots-test"] == 1

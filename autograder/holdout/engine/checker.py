@@ -131,6 +131,7 @@ class Checker:
         self._names.forget(self._names.briefing.replaceable)
         self._bound_by_tests |= step.briefing.takes
         report.outputs = self._outputs.take()
+        report.held_a_plot = self.student.held_a_plot
         report.used_an_operator = self.student.used_an_operator
         report.doubtful = self.student.refused_an_operator or self.student.refused_a_value
         report.requests, report.handed_over = self.student.requests, self.student.handed_over

@@ -32,6 +32,8 @@ class Plan:
     """Modules that the solution's libraries import only when they are called."""
     handing_over: frozenset[str] = frozenset()
     """The cells in which the checker did more than read the solution's variables."""
+    examines_plots: bool = False
+    """Some of a plot's properties, such as mapped colours, are set only when it is drawn."""
     opening: Opening = field(default_factory=Opening)
 
     @property
@@ -68,8 +70,8 @@ class Sitting:
             if briefing.place is not Place.STUDENT:
                 briefing = replace(briefing, shared=briefing.shared & reads)
                 code = compiled(cell.whole_source)
-            # A test in the student's process may look at what was drawn.
-            draw = index in drawn or bool(plan.unguarded_tests)
+            # A test in the student's process may look at what was drawn, without our knowing.
+            draw = index in drawn or plan.examines_plots or bool(plan.unguarded_tests)
             steps[index] = Step(
                 CellRun(cell.whole_source, draw, _guarded(cell, plan)), briefing, code
             )

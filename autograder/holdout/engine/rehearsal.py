@@ -88,6 +88,7 @@ class _Rehearsal:
             imports=tuple("".join(output.get("text", "") for output in listed).split()),
             unproven={self._tests[i].name: _summary(report) for i, report in unproven.items()},
             handing_over=frozenset(self._cells[i].name for i in reports if reports[i].handed_over),
+            examines_plots=any(report.held_a_plot for report in reports.values()),
             opening=self._opening(reports),
         )
 

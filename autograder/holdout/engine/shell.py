@@ -102,6 +102,9 @@ class Shell(InteractiveShell):
         self._cell, self._statement, self._depth = cell, 0, 0
         self._cell_file = ""
         self.display_formatter.draw = cell.draw
+        if pyplot := sys.modules.get("matplotlib.pyplot"):
+            with contextlib.suppress(Exception):  # a cell may have done anything to it
+                pyplot.uninstall_repl_displayhook()  # it draws each figure again, for no screen
         self.outputs.take()
         self.outputs.in_cell = True
         result = self.run_cell(cell.source, store_history=True)

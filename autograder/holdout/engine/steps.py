@@ -128,6 +128,7 @@ class Report:
     requests: int = 0
     handed_over: bool = False
     """The checker did more to the student's process than read its variables."""
+    held_a_plot: bool = False
     line: int = 0
     """Where in its own text a test failed."""
     data_differs: bool = False

@@ -50,6 +50,7 @@ class CheckerEnd:
         self.refused_a_value = False
         self.requests = 0
         self.handed_over = False
+        self.held_a_plot = False
 
     def may_use_operators(self) -> bool:
         """Whether `==`, `-` and the like may run the student's code on the test's values."""
@@ -154,6 +155,7 @@ class CheckerEnd:
 
     def _resolve(self, key: int, lineage: list[str], protocols: list[str], error: Any) -> Any:
         if key not in self._handles:
+            self.held_a_plot |= any(path.startswith("matplotlib.") for path in lineage)
             handle = handle_class(frozenset(protocols))(self, int(key), list.copy(lineage))
             self._handles[key] = self._error_class(error) if error else handle
         return self._handles[key]
