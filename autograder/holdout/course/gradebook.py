@@ -16,6 +16,7 @@ from holdout.errors import HoldoutError
 from holdout.model import Mark, Marks, NotebookMarks, NotebookResult, Status
 
 NO_RESPONSE = "No response."
+_MOST_NAMED = 500  # a query takes only so many values
 
 
 @contextlib.contextmanager
@@ -45,7 +46,7 @@ def find_assignment(gradebook: api.Gradebook, name: str) -> api.Assignment:
 def read_marks(
     gradebook: api.Gradebook, assignment: str, students: list[str] | None = None
 ) -> dict[str, Marks]:
-    """Every mark and comment, by student, in three queries."""
+    """Every mark and comment, by student, in three queries. It may hold more than `students`."""
     notebook, submission = api.SubmittedNotebook, api.SubmittedAssignment
 
     def rows(*columns: Any, of: Any = None) -> Any:
@@ -60,7 +61,7 @@ def read_marks(
         if of is not None:
             query = query.join(of, of.notebook_id == notebook.id)
             query = query.join(api.BaseCell, api.BaseCell.id == of.cell_id)
-        if students is not None:
+        if students is not None and len(students) <= _MOST_NAMED:
             query = query.where(submission.student_id.in_(students))
         return gradebook.db.execute(query)
 
@@ -115,7 +116,7 @@ class Recorder:
                     "Add them with `nbgrader db student add`."
                 )
 
-    def marks(self, students: list[str] | None = None) -> dict[str, Marks]:
+    def marks(self, students: list[str]) -> dict[str, Marks]:
         marks = read_marks(self._gradebook, self._assignment.name, students)
         self._db.commit()  # never hold the file between batches: markers may be at work
         return marks

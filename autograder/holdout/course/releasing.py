@@ -7,6 +7,7 @@ into a scratch gradebook, and its cells are carried over here in one transaction
 from typing import Any
 
 from nbgrader import api
+from sqlalchemy.orm import selectinload
 
 from holdout.course.gradebook import complete_rows
 from holdout.errors import HoldoutError
@@ -33,8 +34,10 @@ def carry_over(draft: api.Assignment, gradebook: api.Gradebook) -> list[str]:
         if notebook not in assignment.notebooks:
             assignment.notebooks.append(notebook)
         dropped += _update_cells(session, notebook, fresh)
-        for submission in assignment.submissions:
-            row = next((row for row in submission.notebooks if row.notebook is notebook), None)
+        for submission in _submissions(session, assignment):
+            row = next(
+                (row for row in submission.notebooks if row.notebook_id == notebook.id), None
+            )
             if row is None:
                 submission.notebooks.append(row := api.SubmittedNotebook(notebook_id=notebook.id))
             complete_rows(notebook, row)
@@ -44,6 +47,15 @@ def carry_over(draft: api.Assignment, gradebook: api.Gradebook) -> list[str]:
         _update_cells(session, notebook, api.Notebook())
         session.delete(notebook)
     return dropped
+
+
+def _submissions(session: Any, assignment: api.Assignment) -> Any:
+    """With their rows, in a few queries. Left to itself, the ORM makes three for each student."""
+    rows = selectinload(api.SubmittedAssignment.notebooks).options(
+        selectinload(api.SubmittedNotebook.grades), selectinload(api.SubmittedNotebook.comments)
+    )
+    query = session.query(api.SubmittedAssignment).filter_by(assignment_id=assignment.id)
+    return query.options(rows).all()
 
 
 def _update_cells(session: Any, notebook: api.Notebook, fresh: api.Notebook) -> list[str]:

@@ -65,7 +65,7 @@ def grade_class(
         recorder.require_known(students)
         batch = _Batch(course, load_assignment(course, gradebook, name), recorder, workers, advance)
         batch.run(students, force)
-        batch.summary.marks = read_marks(gradebook, name)
+        batch.summary.marks = read_marks(gradebook, name, students)
     batch.summary.records.sort(key=lambda record: record.student)
     return batch.summary
 
@@ -105,7 +105,7 @@ class _Batch:
     def _jobs(
         self, students: list[str], force: bool
     ) -> Iterator[tuple[_Submission, Future[Results]]]:
-        marks = self._recorder.marks()
+        marks = self._recorder.marks(students)
         for student in students:
             folder = self._course.submitted(self._assignment.name, student)
             try:
