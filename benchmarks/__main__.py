@@ -5,11 +5,14 @@ import os
 import statistics
 import sys
 import tempfile
+import time
 from pathlib import Path
+
+from distributed import LocalCluster
 
 from benchmarks import peers, workloads
 from benchmarks.measure import Timing, extended, timed
-from holdout.authoring.made_up import hand_in
+from benchmarks.week import GRADE, week
 from holdout.course.course import Course
 
 CORES = len(os.sched_getaffinity(0))
@@ -17,16 +20,9 @@ PEER_SAMPLE = 4
 """Submissions for each core that a slow peer is timed on."""
 
 
-def prepared(root: Path, name: str, size: int) -> list[str]:
-    root.mkdir()
-    workloads.write_course(root, name)
-    timed(["holdout", "release", name], root)
-    return hand_in(Course(root), name, size, seed=size)
-
-
 def compare(name: str, size: int, scratch: Path, in_depth: bool) -> Timing:
     root = scratch / "holdout"
-    students = prepared(root, name, size)
+    students = workloads.prepared(root, name, size)
     sample = students[: PEER_SAMPLE * CORES]
     groups = {"one": students[:1], "alone": students[:1], "sample": sample}
     groups |= {f"first-{n}": [sample[n]] for n in range(CORES) if in_depth}
@@ -85,20 +81,34 @@ def compare(name: str, size: int, scratch: Path, in_depth: bool) -> Timing:
     return ours
 
 
-def scale(name: str, size: int, small: Timing, scratch: Path) -> None:
-    root = scratch / "large"
-    prepared(root, name, 10 * size)
-    large = timed(["holdout", "grade", name], root)
+def scale(name: str, size: int, usual: Timing, scratch: Path) -> None:
+    """The week for a tenth of the class and for ten times it."""
+    sizes = size // 10, size * 10
+    small, large = (dict(week(scratch / f"week-{n}", name, n)) for n in sizes)
+    print(f"\n{name}: seconds for {sizes[0]} and {sizes[1]} students")
+    for step in small:
+        print(f"  {step:<44}{small[step].seconds:8.1f}{large[step].seconds:8.1f}")
+    audit = timed(["holdout", "audit", name], scratch / f"week-{sizes[0]}", (0, 1))
+    grading = large[GRADE]
     print(
-        f"\n{name}: {10 * size} submissions in {large.seconds:.0f} s, "
-        f"{large.seconds / small.seconds:.1f} times as long as {size}\n"
-        f"  coordinator's memory {large.peak_mb:.0f} MB, "
-        f"{large.peak_mb / small.peak_mb:.2f} times as much\n"
-        f"  coordinator's CPU {1000 * large.cpu_seconds / (10 * size):.0f} ms a submission"
+        f"  {'audit, for any class':<44}{audit.seconds:8.1f}\n"
+        f"Grading {sizes[1]} takes {grading.seconds / usual.seconds:.1f} times as long as {size}.\n"
+        f"The coordinator's memory is {grading.peak_mb:.0f} MB, against {usual.peak_mb:.0f} MB."
     )
-    for command in (["grade", name], ["status"], ["export", name, "--output", "out.csv"]):
-        seconds = timed(["holdout", *command], root, (0, 1)).seconds
-        print(f"  then holdout {command[0]}: {seconds:.1f} s")
+
+
+def on_a_cluster(name: str, size: int, scratch: Path) -> None:
+    """What one more submission costs the coordinator and the scheduler, which is this process."""
+    root, costs = scratch / "cluster", []
+    first, *_ = workloads.prepared(root, name, size)
+    options = {"host": "127.0.0.1", "dashboard_address": None, "threads_per_worker": 1}
+    with LocalCluster(n_workers=CORES, **options) as cluster:
+        command = ["holdout", "grade", name, "--force", "--scheduler", cluster.scheduler_address]
+        for only in (["--student", first], []):
+            before = time.process_time()
+            costs.append((timed([*command, *only], root).cpu_seconds, time.process_time() - before))
+    ours, theirs = (1000 * (more - one) / (size - 1) for one, more in zip(*costs, strict=True))
+    print(f"\nOn Dask, ms of CPU a submission: coordinator {ours:.0f}, scheduler {theirs:.0f}")
 
 
 def start_up(scratch: Path) -> None:
@@ -112,7 +122,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="make bench", description=__doc__)
     parser.add_argument("workloads", nargs="*", default=["hw1"], help=f"all, or of {known}")
     parser.add_argument("--size", type=int, default=300, help="submissions; default: 300")
-    parser.add_argument("--scale", action="store_true", help="also grade ten times as many")
+    parser.add_argument("--scale", action="store_true", help="time every command, at two sizes")
     args = parser.parse_args()
     print(f"{CORES} cores. Slow peers are timed on a few submissions, and extended as a line.")
     for place, name in enumerate(known if args.workloads == ["all"] else args.workloads):
@@ -122,6 +132,7 @@ def main() -> None:
                 start_up(Path(scratch))
                 if args.scale:
                     scale(name, args.size, small, Path(scratch))
+                    on_a_cluster(name, args.size // 3, Path(scratch))
 
 
 if __name__ == "__main__":

@@ -7,8 +7,11 @@ import nbformat
 import numpy as np
 import pandas as pd
 
+from benchmarks.measure import timed
 from holdout.authoring import answers
 from holdout.authoring.init import lay_out
+from holdout.authoring.made_up import hand_in
+from holdout.course.course import Course
 
 SHIPPED = ("hw1", "hw2", "hw3", "hw4")
 
@@ -84,6 +87,42 @@ ORDINARY = {
         ],
         data_mb=50,
     ),
+    "own-load": Workload(
+        "import pandas as pd",
+        [
+            [
+                Question(
+                    "sales = pd.read_csv('sales.csv').query('amount > 0.1')",
+                    "sales = pd.read_csv('sales.csv')",
+                    "assert sales['town'].nunique() == 4",
+                    "assert sales['amount'].min() > 0.1",
+                    "sales.head()",
+                ),
+                Question(
+                    "by_town = sales.groupby('town')['amount'].sum()",
+                    "by_town = sales.groupby('town')['amount'].mean()",
+                    "assert len(by_town) == 4",
+                    "assert abs(by_town.sum() - sales['amount'].sum()) < 1e-3",
+                    "by_town",
+                ),
+            ]
+        ],
+        data_mb=50,
+    ),
+    "array-calls": Workload(
+        "import numpy as np",
+        [
+            [
+                Question(
+                    "def gap(a, b):\n    return np.abs(a - b).max()",
+                    "def gap(a, b):\n    return np.abs(a - b).max().round(12)",
+                    "assert gap(np.ones(2), np.zeros(2)) == 1",
+                    "for a, b in np.random.default_rng(0).normal(size=(10_000, 2, 5)):\n"
+                    "    assert abs(gap(a, b) - max(abs(a - b))) < 4.999e-13",
+                )
+            ]
+        ],
+    ),
     "many-calls": Workload(
         "import math",
         [
@@ -114,7 +153,15 @@ ORDINARY = {
 }
 
 
-def write_course(root: Path, name: str) -> None:
+def prepared(root: Path, name: str, size: int) -> list[str]:
+    """A released course with a made-up class, whose ids are returned."""
+    root.mkdir()
+    _write_course(root, name)
+    timed(["holdout", "release", name], root)
+    return hand_in(Course(root), name, size, seed=size)
+
+
+def _write_course(root: Path, name: str) -> None:
     """Sources and known answers, from which `made_up.hand_in` makes a class."""
     if name in SHIPPED:
         lay_out(root)
@@ -136,8 +183,9 @@ def write_course(root: Path, name: str) -> None:
         notebook = nbformat.v4.new_notebook(cells=cells, metadata=kernel)
         nbformat.write(notebook, source / f"part{number}.ipynb")
     if workload.data_mb:
-        rng, rows = np.random.default_rng(0), workload.data_mb * 45_000
+        rng, rows = np.random.default_rng(0), workload.data_mb * 34_000
         table = pd.DataFrame({"shop": rng.integers(50, size=rows), "amount": rng.random(rows)})
+        table["town"] = rng.choice(["Pauillac", "Margaux", "Pomerol", "Barsac"], rows)
         table.to_csv(source / "sales.csv", index=False)
 
 
