@@ -1,5 +1,7 @@
 """Forking students from a notebook's opening must be the same as running it for each of them."""
 
+from dataclasses import replace
+
 import pytest
 
 from courses import TestCourse, answer, cell, graded, locked
@@ -100,13 +102,27 @@ def engine():
     ],
 )
 def test_an_opening_that_a_fork_would_lose_or_share_runs_for_each_student(engine, code, expected):
-    cells = (
-        Cell("code", f"{WHERE}\n{code}", Role.LOCKED, "setup"),
-        Cell("code", "", Role.ANSWER, "work"),
+    assert printed_after(engine, code, SAYS_WHERE) == f"{expected}\n"
+
+
+def test_an_opening_is_not_reused_beside_other_data(engine):
+    loads, says = "rows = open('data.txt').read()", f"print(rows, end=' ')\n{SAYS_WHERE}"
+    for data in ("1", "2", "1", "2"):
+        assert printed_after(engine, loads, says, data) == f"{data} forked\n"
+
+
+def test_a_timeout_for_sockets_does_not_cut_off_the_grader(engine):
+    hurried = "import socket\nsocket.setdefaulttimeout(0.01)"
+    assert (
+        printed_after(engine, hurried, f"import time; time.sleep(0.1)\n{SAYS_WHERE}") == "forked\n"
     )
-    handouts = Handout("a", cells, {"work": "pass"}), Handout("b", (), {})
-    assignment = Assignment("ps1", handouts, {"data.txt": b"10"})
+
+
+def printed_after(engine, opening, work, data="10"):
+    given = Cell("code", f"{WHERE}\n{opening}", Role.LOCKED, "setup")
+    blank = Cell("code", "", Role.ANSWER, "work")
+    handouts = Handout("a", (given, blank), {"work": "pass"}), Handout("b", (), {})
+    assignment = Assignment("ps1", handouts, {"data.txt": data.encode()})
     plan = rehearse(engine, assignment)["a"]
-    work = [cells[0], Cell("code", SAYS_WHERE, Role.ANSWER, "work")]
-    reports = Sitting(engine, assignment, {}).mark(work, plan)
-    assert reports[1].outputs[0]["text"] == f"{expected}\n"
+    reports = Sitting(engine, assignment, {}).mark([given, replace(blank, source=work)], plan)
+    return reports[1].outputs[0]["text"]

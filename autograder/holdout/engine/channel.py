@@ -17,6 +17,7 @@ _COST_OF_A_PART = 100
 
 class Channel:
     def __init__(self, end: socket.socket) -> None:
+        end.settimeout(None)  # the opening cells may have set a default
         self.socket = end
         self._unread = b""
 

@@ -60,8 +60,8 @@ class Engine:
 
     def close(self) -> None:
         self._closed = True
-        self._launcher.close()
         self._head_starts.close()
+        self._launcher.close()
         if isinstance(self._launcher, SpawnLauncher):
             shutil.rmtree(self._folder, ignore_errors=True)
 

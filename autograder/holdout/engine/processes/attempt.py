@@ -60,6 +60,8 @@ class Attempt:
             student = self._start("student", self._place, students_end)
             self._connection = self._start("checker", self.places[1], checkers_end)
             _wait_until_confined(student)
+            if setting.controls:
+                student.socket.recv(1)  # until it hangs up, its open files are not settled
         else:
             self._connection = self._start("student", self._place)
         _wait_until_confined(self._connection)
@@ -99,8 +101,9 @@ class Attempt:
         self.pids.append(pid)
         return ours
 
-    def leave_running(self) -> None:
-        self._endings.pop_all()
+    def leave_running(self) -> contextlib.ExitStack:
+        """The processes now end when what is returned is closed."""
+        return self._endings.pop_all()
 
     def run(self, step: Step) -> Report:
         progress = self._place.progress

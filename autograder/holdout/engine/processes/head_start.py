@@ -29,13 +29,16 @@ class _HeadStart:
     servers: dict[Job, Forks]
     folder: Path
     reports: list[Report]
+    ending: contextlib.ExitStack
+    """Closing it ends the two servers."""
 
 
 @dataclass
 class _Stock:
     """The head starts for one opening. There comes to be one for each worker."""
 
-    opening: Opening
+    key: tuple[Opening, Path]
+    """The opening, and the instructor's files that it ran beside."""
     idle: list[_HeadStart] = field(default_factory=list)
     is_possible: bool = True
 
@@ -48,10 +51,11 @@ class HeadStarts:
     @contextlib.contextmanager
     def lend(self, opening: Opening, setting: Setting) -> Iterator[tuple[Setting, list[Report]]]:
         """A setting that starts after the opening, and its reports. Failing that, this one."""
+        key = opening, setting.originals
         with self._lock:
-            stock = next((s for s in self._stocks if s.opening == opening), None)
+            stock = next((s for s in self._stocks if s.key == key), None)
             if not stock:
-                self._stocks.append(stock := _Stock(opening))
+                self._stocks.append(stock := _Stock(key))
             start = stock.idle.pop() if stock.idle else None
         if not start and stock.is_possible:
             start = _make(opening, setting)
@@ -69,8 +73,7 @@ class HeadStarts:
         with self._lock:
             for stock in self._stocks:
                 while stock.idle:
-                    for server in stock.idle.pop().servers.values():
-                        server.close()
+                    stock.idle.pop().ending.close()
             self._stocks.clear()
 
 
@@ -80,15 +83,16 @@ def _make(opening: Opening, setting: Setting) -> _HeadStart | None:
     controls = {job: theirs for job, (_, theirs) in pairs.items()}
     folder = Path(tempfile.mkdtemp(dir=setting.folder))
     first = dataclasses.replace(setting, files=setting.given, fixed=folder, controls=controls)
-    with contextlib.suppress(Stopped, psutil.Error), attempt(first, with_checker=True) as processes:
-        before, memory = _traces(processes), _memory(processes)
-        reports = [processes.run(step) for step in opening.steps]
-        fits = _memory(processes) - memory <= opening.memory_mb << 20
-        if fits and not any(report.error for report in reports) and _traces(processes) == before:
-            processes.leave_running()
-            return _HeadStart(servers, folder, reports)
-    for server in servers.values():
-        server.close()
+    with contextlib.ExitStack() as ending, contextlib.suppress(Stopped, psutil.Error):
+        for server in servers.values():
+            ending.callback(server.close)
+        with attempt(first, with_checker=True) as processes:
+            before, memory = _traces(processes), _memory(processes)
+            reports = [processes.run(step) for step in opening.steps]
+            fits = _memory(processes) - memory <= opening.memory_mb << 20
+            if fits and not any(r.error for r in reports) and _traces(processes) == before:
+                ending.enter_context(processes.leave_running())
+                return _HeadStart(servers, folder, reports, ending.pop_all())
     return None
 
 
