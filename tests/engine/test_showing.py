@@ -2,7 +2,7 @@
 
 import pytest
 
-from courses import TestCourse, answer, cell, graded
+from courses import TestCourse, answer, cell, graded, written
 from holdout.engine.marking import Sitting
 
 SECRET = "73914"
@@ -97,3 +97,31 @@ def test_a_plot_that_a_test_examines_is_drawn_in_the_marked_run(tmp_path):
     course.submit("ada", course.handout({"dots": draws.format("c=[0, 1]")}))
     assert "as in nbgrader" not in course.grade()
     assert course.scores()["ada"]["dots-test"] == 1
+
+
+def test_a_plot_that_a_later_answer_examines_is_drawn_too(tmp_path):
+    draws = "import matplotlib.pyplot as plt\ndots = plt.scatter([1, 2], [1, 2], c=[0, 1])"
+    cells = [
+        graded("first", "", "assert run_beside_student(int) == 0"),
+        answer("dots", draws),
+        answer("count", "count = len(dots.get_facecolors())"),
+        graded("count-test", "", "assert count == 2"),
+    ]
+    course = TestCourse(tmp_path, cells).release()
+    course.submit("ada", course.handout({"dots": draws, "count": cells[2]["source"]}))
+    assert "as in nbgrader" not in course.grade()
+    assert course.scores()["ada"]["count-test"] == 1
+
+
+def test_a_file_does_not_carry_a_hidden_input_past_a_notebook_with_no_code(tmp_path):
+    logs = "def f(x):\n    with open('log', 'a') as log: log.write(f'<{x}>')\n    return x"
+    course = TestCourse(tmp_path, [answer("f", logs), graded("f-test", "f(1);", f"f({SECRET});")])
+    course.write_source([written("why")], "ps2")
+    course.write_source([answer("look", "pass")], "ps3")
+    course.release()
+    work = {"f": logs, "look": "print(open('log').read())"}
+    for name in ("ps1", "ps2", "ps3"):
+        course.submit("ada", course.handout(work, name), f"{name}.ipynb")
+    course.grade()
+    assert "&lt;1&gt;" in course.feedback("ada", "ps3")
+    assert SECRET not in course.feedback("ada", "ps3")

@@ -33,7 +33,6 @@ class Plan:
     handing_over: frozenset[str] = frozenset()
     """The cells in which the checker did more than read the solution's variables."""
     examines_plots: bool = False
-    """Some of a plot's properties, such as mapped colours, are set only when it is drawn."""
     opening: Opening = field(default_factory=Opening)
 
     @property
@@ -61,7 +60,7 @@ class Sitting:
         reads = frozenset().union(
             *(syntax.names(c.source).reads for c in cells if c.is_code and c.role is not Role.TEST)
         )
-        steps = {}
+        steps, looked_at = {}, _looked_at(runnable_cells(cells), plan)
         for index, cell in runnable_cells(cells).items():
             if cell.has_tag(ILLUSTRATION) and cell.role is Role.LOCKED:
                 continue
@@ -70,8 +69,7 @@ class Sitting:
             if briefing.place is not Place.STUDENT:
                 briefing = replace(briefing, shared=briefing.shared & reads)
                 code = compiled(cell.whole_source)
-            # A test in the student's process may look at what was drawn, without our knowing.
-            draw = index in drawn or plan.examines_plots or bool(plan.unguarded_tests)
+            draw = index in drawn or index in looked_at
             steps[index] = Step(
                 CellRun(cell.whole_source, draw, _guarded(cell, plan)), briefing, code
             )
@@ -112,7 +110,7 @@ class Sitting:
             for index, cell in runnable.items()
             if index not in shown and has_something_to_show(cell, marked.get(index))
         }
-        is_all_safe = safe == runnable.keys()
+        is_all_safe = is_in_step and safe == runnable.keys()
         end = len(cells) if self.marked_files and not is_all_safe else max(wanted, default=-1) + 1
         # The marks are decided, so they do not go if this run has to be given up.
         with contextlib.suppress(NotGradable):
@@ -138,6 +136,19 @@ class Sitting:
         )
         carried.update(run.files_written)
         return dict(zip(steps, run.reports, strict=True))
+
+
+def _looked_at(cells: dict[int, Cell], plan: Plan) -> set[int]:
+    """Cells whose plots later code may examine. Mapped colours and the like need them drawn."""
+    if plan.examines_plots or plan.unguarded_tests:
+        return set(cells)
+    found, read_later = set(), set[str]()
+    for index, cell in reversed(cells.items()):
+        names = syntax.names(cell.whole_source)
+        if (names.binds - names.imports) & read_later:
+            found.add(index)
+        read_later |= names.reads
+    return found
 
 
 def _begins_with(steps: list[Step], opening: Opening, with_checker: bool) -> bool:
