@@ -16,8 +16,8 @@ from benchmarks.week import GRADE, week
 from holdout.course.course import Course
 
 CORES = len(os.sched_getaffinity(0))
-PEER_SAMPLE = 4
-"""Submissions for each core that a slow peer is timed on."""
+PEER_SAMPLE, OTTER_SAMPLE = 10, 4
+"""Submissions for each core that a slow peer is timed on. Few make nbgrader's slope unsteady."""
 
 
 def compare(name: str, size: int, scratch: Path, in_depth: bool) -> Timing:
@@ -54,9 +54,10 @@ def compare(name: str, size: int, scratch: Path, in_depth: bool) -> Timing:
         )
         line = extended((CORES, first), (len(sample), share), size)
         against(f"nbgrader on each core, from {CORES} and {len(sample)}", line)
-        seconds, theirs = bare.otter(sample, scratch / "otter", CORES)
+        few = sample[: OTTER_SAMPLE * CORES]
+        seconds, theirs = bare.otter(few, scratch / "otter", CORES)
         require_equal(theirs)
-        against(f"otter run on each core, from {len(sample)}", seconds * size / len(sample))
+        against(f"otter run on each core, from {len(few)}", seconds * size / len(few))
         against(
             "nbgrader on one submission",
             one,
