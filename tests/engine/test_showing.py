@@ -94,7 +94,7 @@ def test_a_plot_that_a_test_examines_is_drawn_in_the_marked_run(tmp_path):
         graded("dots-test", "", "assert len(dots.get_facecolors()) == 2"),
     ]
     course = TestCourse(tmp_path, cells).release()
-    course.submit("ada", course.handout({"dots": draws.format("c=[0, 1]")}))
+    course.submit("ada", course.handout({"dots": draws.format("c=[0, 1]") + "\nplt.show()"}))
     assert "as in nbgrader" not in course.grade()
     assert course.scores()["ada"]["dots-test"] == 1
 
