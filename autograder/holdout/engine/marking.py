@@ -35,6 +35,9 @@ class Plan:
     examines_plots: bool = False
     opening: Opening = field(default_factory=Opening)
 
+    def briefing_at(self, cell: Cell) -> Briefing:
+        return Briefing() if cell.is_students else self.briefings[cell.name]
+
     @property
     def unguarded_tests(self) -> list[str]:
         return [
@@ -60,11 +63,12 @@ class Sitting:
         reads = frozenset().union(
             *(syntax.names(c.source).reads for c in cells if c.is_code and c.role is not Role.TEST)
         )
-        steps, looked_at = {}, _looked_at(runnable_cells(cells), plan)
-        for index, cell in runnable_cells(cells).items():
+        runnable = runnable_cells(cells)
+        steps, looked_at = {}, _looked_at(runnable, plan)
+        for index, cell in runnable.items():
             if cell.has_tag(ILLUSTRATION) and cell.role is Role.LOCKED:
                 continue
-            briefing = Briefing() if cell.is_students else plan.briefings[cell.name]
+            briefing = plan.briefing_at(cell)
             code = b""
             if briefing.place is not Place.STUDENT:
                 briefing = replace(briefing, shared=briefing.shared & reads)

@@ -8,7 +8,7 @@ from holdout.engine.briefing import brief, placed
 from holdout.engine.engine import Engine
 from holdout.engine.marking import Plan, Sitting, runnable_cells
 from holdout.engine.opening import opening_cells
-from holdout.engine.steps import Briefing, CellRun, Opening, Place, Report, Step
+from holdout.engine.steps import CellRun, Opening, Place, Report, Step
 from holdout.errors import HoldoutError
 from holdout.model import Assignment, Cell, Handout, Role
 
@@ -80,8 +80,9 @@ class _Rehearsal:
         operators = {i for i, report in reports.items() if report.used_an_operator}
         written = self.sitting.marked_files
         listed = reports[len(self._cells) - 1].outputs
+        plan = self._plan(places, operators)
         return replace(
-            self._plan(places, operators),
+            plan,
             guarded_files=tuple(
                 name for name in self._start.assignment.files if name not in written
             ),
@@ -89,18 +90,17 @@ class _Rehearsal:
             unproven={self._tests[i].name: _summary(report) for i, report in unproven.items()},
             handing_over=frozenset(self._cells[i].name for i in reports if reports[i].handed_over),
             examines_plots=any(report.held_a_plot for report in reports.values()),
-            opening=self._opening(reports),
+            opening=self._opening(plan, reports),
         )
 
-    def _opening(self, reports: dict[int, Report]) -> Opening:
+    def _opening(self, plan: Plan, reports: dict[int, Report]) -> Opening:
         assignment = self._start.assignment
         cells = runnable_cells(list(self._handout.cells))
         steps = []
         for index, cell in zip(cells, opening_cells(assignment, cells.values()), strict=False):
             if reports[index].error or reports[index].stop:
                 break
-            briefing = Briefing() if cell.is_students else self._briefings[cell.name]
-            steps.append(Step(CellRun(cell.source), briefing))
+            steps.append(Step(CellRun(cell.source), plan.briefing_at(cell)))
         return Opening(tuple(steps), assignment.limits.memory_mb // len(assignment.handouts))
 
     def _works(
