@@ -388,24 +388,27 @@ class Question:
     def example(self, *args: Any, gives: Any) -> None:
         """In a visible test: require this result, and show the call if it differs."""
         result = self.shaped(self.call(*args), gives)
-        call = f"{self.name}({', '.join(map(_brief, args))})"
-        self.require(
-            _same(result, gives),
-            f"{call} should give {gives}, but gave {result}. Work this example on paper, and "
-            "print each step of your code beside it. If you call an earlier function of yours, "
-            "make that one pass its tests first.",
-        )
+        if not _same(result, gives):
+            self.fail(
+                f"{self._written(args)} should give {gives}, but gave {result}. Work this example "
+                "on paper, and print each step of your code beside it. If you call an earlier "
+                "function of yours, make that one pass its tests first."
+            )
+
+    def _written(self, args: tuple[Any, ...]) -> str:
+        return f"{self.name}({', '.join(map(_brief, args))})"
 
     def refuses(self, *args: Any) -> None:
         """In a visible test: require ValueError for these arguments."""
-        call = f"{self.name}({', '.join(map(_brief, args))})"
         result = self._attempt(*args)
+        if _is_refusal(result):
+            return
         if isinstance(result, _Raised) and isinstance(result.error, NotImplementedError):
             self._explain(result.error)
         did = f"raised {result.error!r}" if isinstance(result, _Raised) else f"gave {result!r}"
-        self.require(
-            _is_refusal(result),
-            f"{call} should raise ValueError, but {did}. Check the arguments yourself, first.",
+        self.fail(
+            f"{self._written(args)} should raise ValueError, but {did}. "
+            "Check the arguments yourself, first."
         )
 
     def refuses_unequal_lengths(self) -> None:
@@ -665,8 +668,13 @@ def relabelled(data: Any, seed: int = 0) -> Any:
     return data.set_axis(np.random.default_rng(seed).permutation(len(data)))
 
 
+@functools.cache
+def _wine() -> pd.DataFrame:
+    return pd.read_csv(Path(__file__).with_name("bordeaux.csv"), index_col="year")
+
+
 def vintages(*columns: str) -> tuple[pd.DataFrame, pd.Series, pd.DataFrame]:
     """Return the wine's X, y and unpriced X afresh, whatever the notebook has done to its own."""
-    wine = pd.read_csv(Path(__file__).with_name("bordeaux.csv"), index_col="year")
+    wine = _wine()
     X, priced = wine[list(columns)], wine["price"].notna()
     return X[priced], wine["price"][priced], X[~priced]
