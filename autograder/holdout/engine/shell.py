@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import shutil
 import subprocess
 import sys
@@ -23,6 +24,7 @@ from holdout.engine.steps import CellRun, Report, Workplace
 
 _outputs = Outputs()
 _CONFIG = Config({"HistoryManager": {"enabled": False}})
+_MAY_BE_MAGIC = re.compile(r"[%!?]|^\s*[,;/]", re.MULTILINE)
 
 
 class CellStopped(BaseException):
@@ -71,7 +73,9 @@ class _Formatter(DisplayFormatter):
 class _Transformer(TransformerManager):
     def do_token_transforms(self, lines: list[str]) -> Any:
         # Searching for magics takes longer than most cells run, and valid Python has none.
-        return lines if syntax.parse("".join(lines)) else super().do_token_transforms(lines)
+        text = "".join(lines)
+        is_plain = not _MAY_BE_MAGIC.search(text) or syntax.parse(text)
+        return lines if is_plain else super().do_token_transforms(lines)
 
 
 class Shell(InteractiveShell):

@@ -8,6 +8,7 @@ path for its folders, and is given up if the cells leave anything that a fork wo
 import contextlib
 import copy
 import dataclasses
+import re
 import socket
 import tempfile
 import threading
@@ -22,6 +23,8 @@ from holdout.engine.processes.attempt import Attempt, Setting, Stopped, attempt
 from holdout.engine.processes.fork_launcher import Forks
 from holdout.engine.processes.launcher import JOBS, Job
 from holdout.engine.steps import Opening, Report, Workplace
+
+_SHARED_AREA = re.compile(rb"^\S+ ...s ", re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -105,7 +108,8 @@ def _traces(processes: Attempt) -> list[object]:
     traces: list[object] = list(map(_folders, processes.places))
     for process in map(psutil.Process, processes.pids):
         descriptors = {str(link.readlink()) for link in Path(f"/proc/{process.pid}/fd").iterdir()}
-        shared = [area.addr for area in process.memory_maps(False) if area.perms.endswith("s")]
+        # psutil's list of areas also measures them, which takes far longer.
+        shared = _SHARED_AREA.findall(Path(f"/proc/{process.pid}/maps").read_bytes())
         traces += [descriptors, shared, process.cwd(), process.num_threads()]
     return traces + [processes.launcher.offspring(pid) for pid in processes.pids]
 
