@@ -15,8 +15,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from hypothesis.extra import numpy as numpy_st
 
-from holdout.engine.boundary import wire
-from holdout.engine.channel import Channel
+from holdout.engine.boundary import changes, wire
+from holdout.engine.channel import LARGE, Channel
 
 seeded = settings(max_examples=200, derandomize=True, deadline=None, database=None)
 HASHABLE = st.one_of(
@@ -61,10 +61,17 @@ FRAMES = [
 ]
 
 
+@contextlib.contextmanager
+def channels(is_busy=True):
+    with ThreadPoolExecutor() as pool:
+        ours, theirs = pool.map(Channel, socket.socketpair(), [is_busy] * 2)
+    with contextlib.closing(ours), contextlib.closing(theirs):
+        yield ours, theirs
+
+
 def crossed(value):
     message = wire.encode(value, lambda _: ["behind"])
-    ours, theirs = map(Channel, socket.socketpair())
-    with contextlib.closing(ours), contextlib.closing(theirs), ThreadPoolExecutor() as pool:
+    with channels() as (ours, theirs), ThreadPoolExecutor() as pool:
         pool.submit(theirs.send, *message)
         return wire.decode(ours.receive(), lambda word: word)
 
@@ -99,9 +106,22 @@ def test_large_arrays_arrive_whole_and_writable(dtype):
         assert ours.flags.aligned
 
 
+@pytest.mark.parametrize("is_busy", [False, True])
+def test_parts_of_any_size_arrive_in_order_and_then_the_end(is_busy):
+    sizes = [0, 1, 16_376, 16_377, LARGE - 1, LARGE, 3, 5 * LARGE, 5 * LARGE, 2]
+    parts = [np.random.default_rng(size).bytes(size) for size in sizes]
+    messages = [parts, *([part] for part in parts), parts[::-1]]
+    with channels(is_busy) as (ours, theirs), ThreadPoolExecutor(1) as pool:
+        for message in messages:
+            pool.submit(theirs.send, *message)
+        pool.submit(theirs.close)
+        assert [ours.receive() for _ in messages] == messages
+        with pytest.raises(EOFError):
+            ours.receive()
+
+
 def test_many_small_parts_count_against_the_limit():
-    ours, theirs = map(Channel, socket.socketpair())
-    with contextlib.closing(ours), contextlib.closing(theirs):
+    with channels() as (ours, theirs):
         theirs.send(*[b""] * 50)
         with pytest.raises(EOFError):
             ours.receive(limit=1000)
@@ -114,6 +134,38 @@ def test_frames_keep_their_labels_and_dtypes(frame):
         pd.testing.assert_series_equal(crossed(column), column)
 
 
+WORDS = ["red", "red\0wine", "red\0grape", "", "\udc80", None, pd.NA, np.nan]
+COLUMNS = {
+    "shared": WORDS * 1000,
+    "equal but not shared": [f"{word}!"[:-1] for word in WORDS[:3] * 3000],
+    "distinct": list(map(str, range(9000))),
+    "equal numbers after the text": [*["a"] * 5000, 1, True, 1.0, 0.0, -0.0, [1]],
+}
+
+
+@pytest.mark.parametrize("name", COLUMNS)
+def test_long_columns_keep_every_item(name):
+    column = pd.Series(COLUMNS[name], dtype=object)
+    assert list(map(repr, crossed(column))) == list(map(repr, column))
+
+
+def test_a_columns_digest_ignores_which_strings_are_shared():
+    shared = pd.Series(["red", "white"] * 5000, dtype=object)
+    apart = pd.Series([f"{word}!"[:-1] for word in shared], dtype=object)
+    assert changes.contents(shared) == changes.contents(apart)
+    assert changes.contents(shared) != changes.contents(shared.replace("red", "rose"))
+
+
+def test_a_replaced_string_changes_the_fingerprint_even_at_a_freed_address():
+    column = np.array([f"row {n}" for n in range(5000)], dtype=object)
+    before = changes.fingerprint(column)
+    assert changes.fingerprint(column) == before
+    for number in range(20):
+        column[7] = None
+        column[7] = f"new {number}"
+        assert changes.fingerprint(column) != before
+
+
 def test_anything_else_stays_behind():
     class Sneaky(int):
         pass
@@ -123,14 +175,18 @@ def test_anything_else_stays_behind():
 
 
 def extension(*parts):
-    return msgpack.packb(msgpack.ExtType(0, msgpack.packb(list(parts))))
+    return wire.encode({msgpack.ExtType(0, b""): list(parts)}, list)[0]
 
 
 def nested(depth):
-    data = msgpack.packb(0)
-    for _ in range(depth):
-        data = msgpack.packb(msgpack.ExtType(0, b"\x92\xa5tuple\x91" + data))
-    return data
+    return extension("tuple", [0])[:-1] * depth + b"\0"
+
+
+def test_values_may_nest_150_deep():
+    value = 0
+    for _ in range(150):
+        value = (value,)
+    assert crossed(value) == wire.decode([nested(150)], list) == value
 
 
 @pytest.mark.parametrize(
@@ -166,9 +222,8 @@ def test_a_damaged_message_decodes_or_is_refused(value, data):
 def test_a_masked_array_cannot_pose_as_an_indexs_codes():
     """pandas would read outside the level, and crash."""
     codes = np.ma.array([0, 2], mask=[0, 1])
-    (parts,) = wire.encode(["multi index", [pd.Index(["a", "b"])], [codes], [None]], list)
     with pytest.raises(wire.WireError):
-        wire.decode([msgpack.packb(msgpack.ExtType(0, parts))], print)
+        wire.decode([extension("multi index", [pd.Index(["a", "b"])], [codes], [None])], print)
 
 
 def test_a_list_that_holds_itself_is_refused():

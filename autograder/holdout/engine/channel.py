@@ -1,11 +1,13 @@
-"""Whole messages over a socket. A message is a body, and any large buffers that go with it.
+"""Whole messages between processes. A message is a body, and any large buffers that go with it.
 
 multiprocessing's connections take two reads for a small message and copy a large one several
 times. A test may send ten thousand of the one, or a million rows in the other.
 """
 
+import os
 import socket
 import sys
+from typing import Any
 
 Buffer = bytes | bytearray | memoryview
 LARGE = 1 << 16
@@ -16,10 +18,13 @@ _COST_OF_A_PART = 100
 
 
 class Channel:
-    def __init__(self, end: socket.socket) -> None:
+    def __init__(self, end: socket.socket, is_busy: bool = False) -> None:
+        """Pipes carry a busy channel's small parts faster. Both ends must agree that it is one."""
         end.settimeout(None)  # the opening cells may have set a default
-        self.socket = end
-        self._unread = b""
+        with end:  # it stays open for as long as its files do
+            self._small = self._large = _Stream(end.makefile("rb", 0), end.makefile("wb", 0))
+            if is_busy and sys.platform == "linux":
+                self._small = _swap_pipes(end)
 
     def send(self, *parts: Buffer) -> None:
         left = len(parts)
@@ -27,38 +32,62 @@ class Channel:
             left -= 1
             header = (2 * len(part) + bool(left)).to_bytes(_HEADER)
             if len(part) < LARGE:
-                self.socket.sendall(header + part)
+                self._small.write(header + part)
             else:
-                self.socket.sendall(header)
-                self.socket.sendall(part)
+                self._small.write(header)
+                self._large.write(part)
 
     def receive(self, limit: int = sys.maxsize) -> list[bytes | bytearray]:
         """Raises EOFError if the other end is gone, or announces more than `limit` bytes."""
-        data = self._unread or self.socket.recv(_FIRST_READ)
+        small = self._small
+        data = small.unread or small.reader.read(_FIRST_READ)
         if 2 * (len(data) - _HEADER) == int.from_bytes(data[:_HEADER]):
-            self._unread = b""
+            small.unread = b""
             return [data[_HEADER:]]  # nearly always, one read brings one whole message
-        self._unread, parts, more = data, [], 1
+        small.unread, parts, more = data, [], 1
         while more:
-            size, more = divmod(int.from_bytes(self._exactly(_HEADER)), 2)
+            size, more = divmod(int.from_bytes(small.read(_HEADER)), 2)
             limit -= size + _COST_OF_A_PART
             if limit < 0:
                 raise EOFError
-            parts.append(self._exactly(size))
+            parts.append((small if size < LARGE else self._large).read(size))
         return parts
 
-    def _exactly(self, size: int) -> bytes | bytearray:
-        start, self._unread = self._unread[:size], self._unread[size:]
+    def close(self) -> None:
+        for stream in (self._small, self._large):
+            stream.reader.close()
+            stream.writer.close()
+
+
+class _Stream:
+    """Two unbuffered files. Python's own buffering would add a tenth to a test's call."""
+
+    def __init__(self, reader: Any, writer: Any) -> None:
+        self.reader, self.writer = reader, writer
+        self.unread = b""
+
+    def write(self, data: Buffer) -> None:
+        while (sent := self.writer.write(data)) < len(data):
+            data = memoryview(data)[sent:]
+
+    def read(self, size: int) -> bytes | bytearray:
+        start, self.unread = self.unread[:size], self.unread[size:]
         if len(start) == size:
             return start
         whole = bytearray(size)
         whole[: len(start)] = start
         missing = memoryview(whole)[len(start) :]
         while missing:
-            if not (count := self.socket.recv_into(missing)):
+            if not (count := self.reader.readinto(missing)):
                 raise EOFError
             missing = missing[count:]
         return whole
 
-    def close(self) -> None:
-        self.socket.close()
+
+def _swap_pipes(end: socket.socket) -> _Stream:
+    theirs, writer = os.pipe()
+    socket.send_fds(end, [b"."], [theirs])
+    os.close(theirs)
+    (reader,) = socket.recv_fds(end, 1, 1)[1]
+    os.set_inheritable(reader, False)
+    return _Stream(open(reader, "rb", 0), open(writer, "wb", 0))

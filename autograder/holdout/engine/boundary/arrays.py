@@ -42,11 +42,9 @@ def reduce(value: Any) -> Any:
     kind = type(value)
     if kind in _NUMBERS:
         return kind, (value.item(),)
-    if kind is np.ndarray and object_arrays.is_long(value):
-        return object_arrays.reduce(value)
     if kind is np.ndarray and _is_small(value) and value.flags.carray:
         return kind, (value.shape, value.dtype.str, bytearray(value.tobytes()))
-    return NotImplemented
+    return object_arrays.reduce(value) if kind is np.ndarray else NotImplemented
 
 
 def fingerprint(array: Any) -> object:

@@ -8,12 +8,12 @@ import pickle
 import random
 import sys
 import types
-from collections.abc import Container
 from typing import Any
 
 import xxhash
 
 from holdout.engine.boundary import sharing, wire
+from holdout.engine.channel import Buffer
 
 RECENT = 16
 """For how many requests an argument that the student's code has stored is still watched."""
@@ -24,27 +24,32 @@ _UNCHANGING = _FIXED + _CODE
 _CONTAINERS = (list, bytearray, collections.deque, dict, set)
 
 
-def arguments(values: list[Any], except_ids: Container[int]) -> list[Any]:
+def arguments(values: list[Any], except_ids: set[int]) -> list[Any]:
     """The values that can change, then those nested in them. Both sides number them alike."""
-    found: list[Any] = []
     if sharing.SCALARS.issuperset(map(type, values)):
-        return found
-    seen, todo = set(), collections.deque(values)
-    while todo and len(found) < _MOST_ARGUMENTS:
-        value = todo.popleft()
-        if can_change(value) and id(value) not in seen and id(value) not in except_ids:
+        return []
+    found, seen, todo = [], set(except_ids), list(values)
+    for value in todo:
+        if not issubclass(type(value), _UNCHANGING) and id(value) not in seen:
             seen.add(id(value))
-            found += [value] * (type(value) is not tuple)
             todo += sharing.parts(value)
+            if type(value) is not tuple:
+                found.append(value)
+                if len(found) == _MOST_ARGUMENTS:
+                    break
     return found
 
 
 def contents(value: Any) -> bytes:
     """A digest of a value's data, which is the same in either process."""
     try:
-        return b"".join(map(xxhash.xxh3_128_digest, wire.encode(value, lambda _: [])))
+        return digest(wire.encode(value, lambda _: []))
     except Exception:
         return b""
+
+
+def digest(message: list[Buffer]) -> bytes:
+    return b"".join(map(xxhash.xxh3_128_digest, message))
 
 
 def is_container(value: Any) -> bool:
@@ -53,10 +58,6 @@ def is_container(value: Any) -> bool:
 
 def is_table(value: Any) -> bool:
     return _is(value, "numpy", "ndarray") or _is_labelled(value)
-
-
-def can_change(value: Any) -> bool:
-    return not issubclass(type(value), _UNCHANGING)
 
 
 def fingerprint(value: Any) -> object:
@@ -72,11 +73,11 @@ def fingerprint(value: Any) -> object:
         aside.append(wire.numpy_kinds().fingerprint(array))
         return (tuple, ()) if aside[-1] else array.__reduce_ex__(5)
 
-    def digest(buffer: pickle.PickleBuffer) -> None:
-        aside.append(xxhash.xxh3_128_digest(buffer.raw()))
+    def note(buffer: pickle.PickleBuffer) -> None:
+        aside.append(digest([buffer.raw()]))
 
     pickled = io.BytesIO()
-    pickler = pickle.Pickler(pickled, protocol=5, buffer_callback=digest)
+    pickler = pickle.Pickler(pickled, protocol=5, buffer_callback=note)
     pickler.dispatch_table = copyreg.dispatch_table | {ndarray: set_aside}
     try:
         pickler.dump(value)

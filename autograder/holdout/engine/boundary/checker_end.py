@@ -111,10 +111,10 @@ class CheckerEnd:
             self.witness.crossed([*values, result])
         return result
 
-    def decode_global(self, message: list[bytes]) -> Any:
-        """What `student_end.fetch` sent, in a copy that shares no memory with it."""
+    def decode_global(self, message: list[Buffer]) -> Any:
+        """What `student_end.fetch` sent."""
         try:
-            value, is_linked, _ = wire.decode(list(map(bytearray, message)), self._resolve)
+            value, is_linked, _ = wire.decode(message, self._resolve)
         except wire.WireError:
             self.refused_a_value = True
             raise

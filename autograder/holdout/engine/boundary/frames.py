@@ -8,6 +8,8 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray, ExtensionDtype
 
+_MANY_ROWS = 50_000
+
 
 def take_apart(value: Any) -> list[Any] | None:
     if value is pd.NA or value is pd.NaT:
@@ -29,7 +31,7 @@ def take_apart(value: Any) -> list[Any] | None:
         case ExtensionArray(dtype=pd.DatetimeTZDtype()):
             return ["zoned times", value.tz_convert(None).to_numpy(), value.dtype]
         case ExtensionArray():
-            return ["extension array", np.asarray(value.astype(object)), value.dtype]
+            return ["extension array", np.asarray(value.astype(object, copy=False)), value.dtype]
         case pd.CategoricalDtype():
             return ["categories", value.categories, value.ordered]
         case pd.DatetimeTZDtype():
@@ -72,7 +74,8 @@ def _frame(index: Any, labels: Any, columns: list[Any]) -> Any:
     data = [
         _series(rows, values) if _column(values).dtype == object else values for values in columns
     ]
-    frame = pd.DataFrame(dict(enumerate(data)), index=rows)
+    # A copy joins the columns into blocks, which pays only if they are short.
+    frame = pd.DataFrame(dict(enumerate(data)), index=rows, copy=len(rows) < _MANY_ROWS)
     frame.index, frame.columns = index, labels
     return frame
 
@@ -110,7 +113,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
     ),
     "index": _index,
     "categorical": lambda codes, dtype: pd.Categorical.from_codes(_codes(codes), dtype=dtype),
-    "extension array": lambda items, dtype: pd.array(_column(items), dtype=dtype),
+    "extension array": lambda items, dtype: pd.array(_column(items), dtype=dtype, copy=False),
     "zoned times": _zoned_times,
     "categories": pd.CategoricalDtype,
     "extension dtype": lambda name: pd.api.types.pandas_dtype(str.strip(name)),

@@ -3,9 +3,9 @@
 import builtins
 import importlib
 import types
-from typing import Any
+from typing import Any, NamedTuple
 
-from holdout.engine.boundary import student_end
+from holdout.engine.boundary import changes, student_end
 from holdout.engine.boundary.checker_end import CheckerEnd, is_handle
 from holdout.engine.channel import LARGE
 from holdout.engine.steps import Briefing
@@ -13,11 +13,17 @@ from holdout.engine.steps import Briefing
 _BUILTINS = frozenset(vars(builtins))
 
 
+class _Copy(NamedTuple):
+    digest: bytes
+    value: Any
+    is_large: bool
+
+
 class Namespace(dict[str, Any]):
     def __init__(self, student: CheckerEnd) -> None:
         super().__init__(__name__="__main__", __builtins__=_Builtins(self))
         self._student = student
-        self._fetched: dict[str, tuple[list[bytes], Any]] = {}
+        self._fetched: dict[str, _Copy] = {}
         self._fresh_at: dict[str, float] = {}
         self._unsent: set[str] = set()
         self._modules: dict[str, str] = {}
@@ -45,20 +51,21 @@ class Namespace(dict[str, Any]):
             self._fetch(name)
         if name in self._modules:
             return importlib.import_module(self._modules[name])
-        return self._fetched[name][1]
+        return self._fetched[name].value
 
     def _fetch(self, name: str) -> None:
         self.send_changes()
-        data, value = self._fetched.pop(name, ([], None))
-        latest = self._student.ask(student_end.fetch, name, bool(data))
+        copy = self._fetched.pop(name, None)
+        latest = self._student.ask(student_end.fetch, name, bool(copy))
         if latest is False:
             raise KeyError(name)
         # While the student's value stays the same, so does our copy, with the test's changes.
-        if latest is not True and latest != data:
-            data, value = latest, self._student.decode_global(latest)
-        self._fetched[name] = data, value
+        if not copy or (latest is not True and changes.digest(latest) != copy.digest):
+            digest, is_large = changes.digest(latest), sum(map(len, latest)) > LARGE
+            copy = _Copy(digest, self._student.decode_global(latest), is_large)
+        self._fetched[name] = copy
         # Any call may rebind a global, but only small data is worth asking for again.
-        lasts = sum(map(len, data)) > LARGE or _is_function(value)
+        lasts = copy.is_large or _is_function(copy.value)
         self._fresh_at[name] = float("inf") if lasts else self._student.calls
 
     def __setitem__(self, name: str, value: Any) -> None:

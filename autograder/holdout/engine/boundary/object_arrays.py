@@ -1,50 +1,88 @@
-"""Long arrays of Python objects, which are nearly always a table's columns of text.
+"""Arrays of Python objects. Long ones are nearly always a table's columns of text.
 
 Pickling one costs more than most answers do. Its addresses are plain numbers, so they can say
 quickly which items are repeated, and whether any has been replaced.
 """
 
+import collections
+import itertools
 import marshal
 import sys
+import weakref
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
+import xxhash
 
 from holdout.engine.boundary.sharing import SCALARS
 
 _LONG = 4096
+_WITHOUT_SHARING = 2  # the last version of marshal that keeps no such record
 
 
-def is_long(array: Any) -> bool:
+@dataclass(eq=False)
+class _Held:
+    """While it lives, no other string can take the address of one of these."""
+
+    items: Any
+
+
+_held: weakref.WeakValueDictionary[object, _Held] = weakref.WeakValueDictionary()
+
+
+def _is_long(array: Any) -> bool:
     """Only pandas has the tools for these, and a course without it seldom has such arrays."""
-    return bool(array.dtype == object and array.size >= _LONG and "pandas" in sys.modules)
+    return bool(array.size >= _LONG and array.dtype == object and "pandas" in sys.modules)
+
+
+def _is_text(array: Any) -> bool:
+    return bool(sys.modules["pandas"].api.types.infer_dtype(array.ravel()) == "string")
+
+
+def _repeats(sample: Any) -> bool:
+    return len(set(sample.tolist())) < len(sample) // 2
 
 
 def take_apart(array: Any) -> list[Any]:
     """The shape, the items, and where each goes if that saves repeating them."""
-    flat, codes = array.ravel(), None
-    if is_long(array):
-        addresses = np.frombuffer(flat.tobytes(), np.intp)
-        if len(np.unique(addresses[:_LONG])) < _LONG // 2:
-            codes, distinct = sys.modules["pandas"].factorize(addresses)
-            places = np.empty_like(distinct)
-            places[codes] = np.arange(len(codes))
-            flat, codes = flat[places], codes.astype(np.min_scalar_type(len(distinct)))
-    return [list(array.shape), flat.tolist(), codes]
+    flat = array.ravel()
+    if _is_long(flat) and _is_text(flat[:_LONG]) and _repeats(flat[:_LONG]):
+        objects, spread = _distinct_objects(flat)
+        if _is_text(objects):
+            # pandas' own numbering would confuse strings that differ only after a null character.
+            numbers: dict[Any, int] = collections.defaultdict(itertools.count().__next__)
+            codes = np.fromiter(map(numbers.__getitem__, objects), np.intp, len(objects))
+            codes = codes.astype(np.min_scalar_type(len(numbers)))
+            return [list(array.shape), list(numbers), codes[spread]]
+    return [list(array.shape), flat.tolist(), None]
+
+
+def _distinct_objects(flat: Any) -> tuple[Any, Any]:
+    """Equal strings are often one object. Returns fewer items, and an index that restores all."""
+    addresses = np.frombuffer(flat.tobytes(), np.intp)
+    if not _repeats(addresses[:_LONG]):
+        return flat, slice(None)
+    spread, distinct = sys.modules["pandas"].factorize(addresses)
+    places = np.empty_like(distinct)
+    places[spread] = np.arange(len(flat))
+    return flat[places], spread
 
 
 def build(shape: list[int], items: list[Any], codes: Any) -> Any:
-    flat = np.fromiter(list.copy(items), object, len(items))
+    flat = np.fromiter(list.__iter__(items), object, len(items))
     if codes is not None:
         flat = flat.take(np.ndarray.view(codes, np.ndarray))
     return flat.reshape(shape)
 
 
-def reduce(array: Any) -> tuple[Any, ...]:
+def reduce(array: Any) -> Any:
     """For pickle, whose record of what it has seen is most of its cost here."""
+    if not _is_long(array):
+        return NotImplemented
     shape, items, codes = take_apart(array)
     if SCALARS.issuperset(map(type, items)):
-        return _unmarshal, (shape, marshal.dumps(items), codes)
+        return _unmarshal, (shape, marshal.dumps(items, _WITHOUT_SHARING), codes)
     return build, (shape, items, codes)
 
 
@@ -53,7 +91,11 @@ def _unmarshal(shape: list[int], items: bytes, codes: Any) -> Any:
 
 
 def fingerprint(array: Any) -> object:
-    """None unless it is all text. The items are kept, so that no address can be used again."""
-    if is_long(array) and sys.modules["pandas"].api.types.infer_dtype(array.ravel()) == "string":
-        return array.shape, array.tobytes(), array.ravel().tolist()
-    return None
+    """None unless it is long and all text. Only the first look has to visit the strings."""
+    if not _is_long(array):
+        return None
+    key = array.shape, xxhash.xxh3_128_digest(array.tobytes())
+    held = _held.get(key)
+    if not held and _is_text(array):
+        held = _held[key] = _Held(array.copy())
+    return held

@@ -37,11 +37,14 @@ class RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
         return len(data) < LARGE
 
     def reducer_override(self, value: Any) -> Any:
-        # Most of what is sent is one of these two, which cloudpickle is slow to see as plain.
+        # Most of what is sent is one of these three, which cloudpickle is slow to see as plain.
         if id(value) in self._sent_by_name:
             return NotImplemented
-        if type(value).__module__ in ("numpy", "numpy.dtypes"):
+        module = type(value).__module__
+        if module in ("numpy", "numpy.dtypes"):
             return wire.numpy_kinds().reduce(value)
+        if module in ("pandas", "pandas.arrays", "pandas.core.internals.managers"):
+            return NotImplemented
         how = self._reduce(value) or super().reducer_override(value)
         if how is NotImplemented and issubclass(type(value), type | types.FunctionType):
             self._sent_by_name[id(value)] = value

@@ -66,31 +66,34 @@ class StudentEnd:
             result, changed = self._watching(serial, values, lambda: function(*args, **kwargs))
         else:
             result, changed = function(*args, **kwargs), []
-        if type(result) in sharing.SCALARS and not changed:
-            return ["return", [result, changed], False, None]
-        return ["return", *_linked([result, changed], values)]
+        if changed or sharing.parts(result) or id(result) in map(id, values):
+            return ["return", *_linked([result, changed], values)]
+        return ["return", [result, changed], False, None]
 
     def _watching(
         self, serial: int, values: list[Any], call: Callable[[], Any]
     ) -> tuple[Any, list[Any]]:
         """The call's result, and the new state of each argument that it changed."""
-        fresh = {(serial, place): (v, changes.fingerprint(v)) for place, v in enumerate(values)}
+        before = list(map(changes.fingerprint, values))
         holders = list(map(sys.getrefcount, values))
         result = call()
         now = list(map(sys.getrefcount, values))
-        watched, changed = self._stored | fresh, []
-        for key, (value, before) in watched.items():
-            watched[key] = value, changes.fingerprint(value)
-            if watched[key][1] != before:
+        after = list(map(changes.fingerprint, values))
+        if after == before and now == holders and not self._stored:
+            return result, []
+        changed = []
+        for key, (value, earlier) in self._stored.items():
+            self._stored[key] = value, changes.fingerprint(value)
+            if self._stored[key][1] != earlier:
                 changed.append([*key, changes.state_of(value)])
-        # A later call may change an argument that this one stored, as `self.items = items` does.
-        if self._stored or now != holders:
-            stored = [key for key in fresh if now[key[1]] > holders[key[1]]]
-            self._stored = {
-                key: watched[key]
-                for key in [*self._stored, *stored][-changes.RECENT :]
-                if type(watched[key][0]) in (list, dict, set) and key[0] > serial - changes.RECENT
-            }
+        for place, value in enumerate(values):
+            if after[place] != before[place]:
+                changed.append([serial, place, changes.state_of(value)])
+            # A later call may change what this one stored, as `self.items = items` does.
+            if now[place] > holders[place] and type(value) in (list, dict, set):
+                self._stored[serial, place] = value, after[place]
+        recent = list(self._stored.items())[-changes.RECENT :]
+        self._stored = {key: seen for key, seen in recent if key[0] > serial - changes.RECENT}
         return result, changed
 
     def _send(self, message: list[Any]) -> None:

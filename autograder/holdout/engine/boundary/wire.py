@@ -1,7 +1,7 @@
 """The closed format in which values leave the student's process.
 
-It is MessagePack, plus one extension type that holds `[kind, *parts]`. Decoding only ever calls
-the constructors listed in `KINDS`, so a message cannot name code to run. A value of any other
+It is MessagePack, in which other types are maps from a tag to `[kind, *parts]`. Decoding only ever
+calls the constructors listed in `KINDS`, so a message cannot name code to run. A value of any other
 type stays behind and travels as a reference. Large buffers follow the body as attachments.
 """
 
@@ -21,7 +21,8 @@ from holdout.engine.boundary.sharing import Link
 from holdout.engine.channel import Buffer
 
 MAX_BYTES = 256 << 20
-MAX_DEPTH = 32
+_TAG = msgpack.ExtType(0, b"")
+_DECODED_TAG = object()
 _TEXT_ERRORS = "surrogatepass"
 _SCIENTIFIC = ("numpy", "pandas")
 
@@ -133,59 +134,52 @@ def encode(value: Any, refer: Callable[[Any], list[Any]]) -> list[Buffer]:
     `refer` describes a value that stays behind; `decode` passes that on to `resolve`.
     """
     attachments: list[Buffer] = []
-    message = [_pack(value, refer, attachments, 0), *attachments]
+
+    def tagged(item: Any) -> dict[Any, list[Any]]:
+        if type(item) is Attachment:
+            attachments.append(item.data)
+            return {_TAG: ["attachment"]}
+        return {_TAG: _take_apart(item, refer) or ["reference", *refer(item)]}
+
+    packer = msgpack.Packer(
+        default=tagged, strict_types=True, unicode_errors=_TEXT_ERRORS, buf_size=256
+    )
+    try:
+        message = [packer.pack(value), *attachments]
+    except ValueError as error:
+        raise WireError("the value is nested too deeply") from error
     if sum(map(len, message)) > MAX_BYTES:
         raise WireError("the value is too large")
     return message
 
 
-def _pack(
-    value: Any, refer: Callable[[Any], list[Any]], attachments: list[Buffer], depth: int
-) -> bytes:
-    if depth > MAX_DEPTH:
-        raise WireError("the value is nested too deeply")
-
-    def extension(item: Any) -> msgpack.ExtType:
-        if type(item) is Attachment:
-            attachments.append(item.data)
-            parts = ["attachment"]
-        else:
-            parts = _take_apart(item, refer) or ["reference", *refer(item)]
-        return msgpack.ExtType(0, _pack(parts, refer, attachments, depth + 1))
-
-    packer = msgpack.Packer(
-        default=extension, strict_types=True, unicode_errors=_TEXT_ERRORS, buf_size=256
-    )
-    try:
-        data: bytes = packer.pack(value)
-    except ValueError as error:
-        raise WireError("the value is nested too deeply") from error
-    return data
-
-
 def decode(message: Sequence[Buffer], resolve: Callable[..., Any]) -> Any:
     parts = iter(message)
     try:
-        return _unpack(resolve, parts, 0, 0, next(parts))
+        return msgpack.unpackb(
+            next(parts),
+            ext_hook=_decode_tag,
+            object_hook=functools.partial(_untagged, resolve, parts),
+            strict_map_key=False,
+            unicode_errors=_TEXT_ERRORS,
+            timestamp=2,  # MessagePack's own time type, which we never send, becomes a plain int
+        )
     except Exception as error:  # whatever a constructor makes of parts that do not fit
         raise WireError("the message is malformed") from error
 
 
-def _unpack(
-    resolve: Callable[..., Any], attachments: Iterator[Buffer], depth: int, _code: int, data: Buffer
+def _decode_tag(_code: int, _data: bytes) -> object:
+    return _DECODED_TAG
+
+
+def _untagged(
+    resolve: Callable[..., Any], attachments: Iterator[Buffer], entries: dict[Any, Any]
 ) -> Any:
-    if depth > MAX_DEPTH:
-        raise WireError("the message is nested too deeply")
-    value = msgpack.unpackb(
-        data,
-        ext_hook=functools.partial(_unpack, resolve, attachments, depth + 1),
-        strict_map_key=False,
-        unicode_errors=_TEXT_ERRORS,
-        timestamp=2,  # MessagePack's own time type, which we never send, becomes a plain int
-    )
-    if depth == 0:
-        return value
-    kind, *parts = list.copy(value)
+    if _DECODED_TAG not in entries:
+        return entries
+    kind, *parts = list.copy(entries[_DECODED_TAG])
+    if kind in _BUILDERS:
+        return _BUILDERS[kind](*parts)
     if kind == "reference":
         return resolve(*parts)
     if kind == "attachment":
@@ -195,8 +189,6 @@ def _unpack(
         copy = _named_tuple(name, tuple(fields))(*list.copy(items))
         copy.holdout_original = resolve(*reference)
         return copy
-    if kind in _BUILDERS:
-        return _BUILDERS[kind](*parts)
     return numpy_kinds().build(kind, parts)
 
 

@@ -61,7 +61,8 @@ class Attempt:
             self._connection = self._start("checker", self.places[1], checkers_end)
             _wait_until_confined(student)
             if setting.controls:
-                student.socket.recv(1)  # until it hangs up, its open files are not settled
+                with contextlib.suppress(EOFError):
+                    student.receive()  # until it hangs up, its open files are not settled
         else:
             self._connection = self._start("student", self._place)
         _wait_until_confined(self._connection)

@@ -32,7 +32,8 @@ class Child:
 
     def live(self, connections: list[socket.socket], confine: Confine | None = None) -> None:
         """The first connection leads to the coordinator. A second joins student and checker."""
-        coordinator, *partner = channels = list(map(Channel, connections))
+        coordinator = Channel(connections[0])
+        partner = [Channel(end, is_busy=True) for end in connections[1:]]
         workplace: Workplace = pickle.loads(coordinator.receive()[0])
         shell = Shell.shared()
         shell.move_into(workplace)
@@ -58,7 +59,7 @@ class Child:
             else:
                 _serve(coordinator, lambda step: shell.run(step.run))
         self._chance = random.getstate()
-        for channel in channels:
+        for channel in (coordinator, *partner):
             channel.close()
 
 
