@@ -2,6 +2,7 @@
 
 import subprocess
 import sys
+from subprocess import PIPE
 
 import pytest
 
@@ -53,6 +54,17 @@ def test_errors_in_the_course_itself(tmp_path):
     assert "no end solution statement" in course.holdout("release").text
     write(tmp_path / "nbgrader_config.py", "c.Execute.timeout = (")
     assert "nbgrader_config.py has an error" in course.grade(code=2)
+
+
+def test_output_that_nobody_reads_loses_no_work(tmp_path):
+    course = TestCourse(tmp_path, [answer("x", "x = 1"), graded("x-test", "assert x == 1")])
+    course.release().submit("ada", course.handout({"x": "x = 1"}))
+    command = [sys.executable, "-E", "-m", "holdout", "grade", "ps1"]
+    with subprocess.Popen(command, cwd=tmp_path, stdout=PIPE, stderr=PIPE) as process:
+        process.stdout.close()
+        assert (process.stderr.read(), process.wait()) == (b"", 141)
+    assert course.scores() == {"ada": {"x-test": 1}}
+    assert list(tmp_path.rglob("*report*"))
 
 
 def test_init_never_overwrites(tmp_path):

@@ -2,13 +2,14 @@
 
 import importlib
 import io
+import os
 import sys
 import warnings
 
 from holdout.cli.parser import build_parser
 from holdout.errors import HoldoutError
 
-OK, CHECKS_FAILED, TOOL_ERROR, INTERRUPTED = 0, 1, 2, 130
+OK, CHECKS_FAILED, TOOL_ERROR, INTERRUPTED, UNREAD = 0, 1, 2, 130, 141
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -20,8 +21,12 @@ def main(argv: list[str] | None = None) -> int:
     try:
         # Imported late, so that --help and each command pay only for what they use.
         status: int = importlib.import_module(f"holdout.cli.{args.command}").run(args)
+        sys.stdout.flush()
     except HoldoutError as error:
         return _fail(str(error))
+    except BrokenPipeError:  # as after `| head`; Python would try to flush again as it exits
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return UNREAD
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         return _fail(f"{error.strerror or error}{where}. Put that right, and run this again.")
