@@ -51,6 +51,30 @@ QUESTIONS = {
         "long = pd.DataFrame({'n': range(50_000), 'word': 'a'})",
         "assert long['word'].isna().sum() == 25_000\nassert long['n'].iloc[-1] == 49_999",
     ),
+    "long-text-changed": Question(
+        "def shout(frame):\n    frame.loc[9, 'word'] = 'A'\n    return frame['word']",
+        "def shout(frame): return frame['word'].mask(frame.index == 9, 'A')",
+        "words = pd.DataFrame({'word': np.array(['a', 'b'] * 30_000), 'n': 1.5})\n"
+        "assert shout(words).value_counts().to_dict() == {'a': 30_000, 'b': 29_999, 'A': 1}\n"
+        "assert words['word'][9] == 'A' and words['n'].sum() == 90_000",
+    ),
+    "series-as-given": Question(
+        "def fill(s):\n    s.iloc[0] = s.iloc[1]\n    return s.dtype, s.name, s.attrs, s.index",
+        "def fill(s): return s.dtype, s.name, s.attrs, s.index",
+        "for kind in (float, object, 'Int64', 'category', 'M8[s]', str):\n"
+        "    for notes in ({}, {'unit': 'm'}):\n"
+        "        s = pd.Series([1, 2], ['a', 'a'], name=('x', 1)).astype(kind)\n"
+        "        s.attrs = notes\n"
+        "        dtype, name, attrs, index = fill(s)\n"
+        "        assert (dtype, name, attrs) == (s.dtype, ('x', 1), notes)\n"
+        "        assert index.equals(s.index) and s.iloc[0] == s.iloc[1]",
+    ),
+    "deep-tuples": Question(
+        "def chain(n): return (n, chain(n - 1)) if n else None",
+        "def chain(n): return (n, chain(n - 1)) if n > 1 else None",
+        "link, length = chain(100), 0\nwhile link:\n    link, length = link[1], length + 1\n"
+        "assert length == 100",
+    ),
     "plot-colours": Question(
         "dots = plt.scatter([1, 2], [1, 2], color=['red', 'blue'])",
         "dots = plt.scatter([1, 2], [1, 2])",

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+import psutil
 import pytest
 
 from courses import TestCourse, answer, cell, graded, locked
@@ -116,6 +117,13 @@ def test_a_timeout_for_sockets_does_not_cut_off_the_grader(engine):
     assert (
         printed_after(engine, hurried, f"import time; time.sleep(0.1)\n{SAYS_WHERE}") == "forked\n"
     )
+
+
+def test_ended_processes_do_not_pile_up(engine):
+    before = len(psutil.Process().children(recursive=True))
+    for _ in range(12):
+        printed_after(engine, "", SAYS_WHERE)
+    assert len(psutil.Process().children(recursive=True)) < before + 12
 
 
 def printed_after(engine, opening, work, data="10"):

@@ -1,6 +1,7 @@
 """Working out which of the handout's cells each submitted cell is, or is a copy of."""
 
 import ast
+import itertools
 from dataclasses import dataclass, replace
 
 from rapidfuzz import fuzz
@@ -141,6 +142,8 @@ def wanted_names(handout: Handout) -> dict[int, frozenset[str]]:
 def in_order(handout: Handout, pieces: list[Piece]) -> list[Piece]:
     """The largest set of matched pieces that nobody moved. The instructor's count double."""
     matched = [(piece.slot, piece) for piece in pieces if piece.slot is not None]
+    if all(earlier < later for (earlier, _), (later, _) in itertools.pairwise(matched)):
+        return [piece for _, piece in matched]
     best: dict[int, tuple[int, tuple[Piece, ...]]] = {-1: (0, ())}
     for slot, piece in matched:
         weight, chain = max((best[s] for s in best if s < slot), key=lambda found: found[0])

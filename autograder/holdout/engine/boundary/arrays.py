@@ -1,5 +1,6 @@
 """NumPy's values in the wire format."""
 
+import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -31,20 +32,21 @@ def take_apart(value: Any) -> list[Any] | None:
     if kind is np.ma.MaskedArray:
         return ["masked", value.data, np.ma.getmaskarray(value)]
     if kind.__module__.startswith("pandas"):
-        from holdout.engine.boundary import frames
-
-        return frames.take_apart(value)
+        parts: list[Any] | None = _pandas_kinds().take_apart(value)
+        return parts
     return None
 
 
 def reduce(value: Any) -> Any:
-    """A quicker way than its own to pickle one of NumPy's values, if there is one."""
+    """A quicker way than its own to pickle a value from NumPy or pandas, if there is one."""
     kind = type(value)
     if kind in _NUMBERS:
         return kind, (value.item(),)
     if kind is np.ndarray and _is_small(value) and value.flags.carray:
         return kind, (value.shape, value.dtype.str, bytearray(value.tobytes()))
-    return object_arrays.reduce(value) if kind is np.ndarray else NotImplemented
+    if kind is np.ndarray:
+        return object_arrays.reduce(value)
+    return _pandas_kinds().reduce(value) if kind.__module__ == "pandas" else NotImplemented
 
 
 def fingerprint(array: Any) -> object:
@@ -61,9 +63,14 @@ def _is_small(array: Any) -> bool:
 def build(kind: str, parts: list[Any]) -> Any:
     if kind in _BUILDERS:
         return _BUILDERS[kind](*parts)
+    return _pandas_kinds().BUILDERS[kind](*parts)
+
+
+@functools.cache
+def _pandas_kinds() -> Any:
     from holdout.engine.boundary import frames
 
-    return frames.BUILDERS[kind](*parts)
+    return frames
 
 
 def _bytes_of(array: Any) -> bytes | Attachment:

@@ -49,6 +49,13 @@ def take_apart(value: Any) -> list[Any] | None:
     return None
 
 
+def reduce(value: Any) -> Any:
+    """A quicker way than its own to pickle a plain Series."""
+    if type(value) is pd.Series and not value.attrs and value.flags.allows_duplicate_labels:
+        return pd.Series, (_values(value), value.index, value.dtype, value.name, True)
+    return NotImplemented
+
+
 def _values(labelled: Any) -> Any:
     return labelled.array if isinstance(labelled.dtype, ExtensionDtype) else labelled.to_numpy()
 

@@ -11,6 +11,8 @@ import cloudpickle
 from holdout.engine.boundary import wire
 from holdout.engine.channel import LARGE, Buffer
 
+_PLAIN_DATA = ("numpy", "numpy.dtypes", "pandas", "pandas.arrays", "pandas.core.internals.managers")
+
 
 class RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
     def __init__(self, reduce: Callable[[Any], Any]) -> None:
@@ -37,14 +39,11 @@ class RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
         return len(data) < LARGE
 
     def reducer_override(self, value: Any) -> Any:
-        # Most of what is sent is one of these three, which cloudpickle is slow to see as plain.
+        # Most of what is sent is one of these two, which cloudpickle is slow to see as plain.
         if id(value) in self._sent_by_name:
             return NotImplemented
-        module = type(value).__module__
-        if module in ("numpy", "numpy.dtypes"):
+        if type(value).__module__ in _PLAIN_DATA:
             return wire.numpy_kinds().reduce(value)
-        if module in ("pandas", "pandas.arrays", "pandas.core.internals.managers"):
-            return NotImplemented
         how = self._reduce(value) or super().reducer_override(value)
         if how is NotImplemented and issubclass(type(value), type | types.FunctionType):
             self._sent_by_name[id(value)] = value

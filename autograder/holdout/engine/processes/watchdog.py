@@ -4,7 +4,6 @@ import contextlib
 import os
 import threading
 import time
-from pathlib import Path
 
 import psutil
 
@@ -36,9 +35,10 @@ class Watchdog(threading.Thread):
 
     def run(self) -> None:
         last_time, last_cpu = time.monotonic(), 0.0
+        processes: list[psutil.Process] = []
         while not self._finished.wait(TICK_SECONDS):
             try:
-                processes = [psutil.Process(pid) for pid in self._pids]
+                processes = processes or [psutil.Process(pid) for pid in self._pids]
                 states = {process.status() for process in processes}
                 now, cpu = time.monotonic(), sum(sum(p.cpu_times()[:2]) for p in processes)
                 # Waiting for a free core is the machine's doing, so only sleep and work count.
@@ -96,7 +96,7 @@ def _unlinked_bytes(pids: list[int]) -> int:
     sizes = {}
     for pid in pids:
         with contextlib.suppress(OSError):
-            for descriptor in Path(f"/proc/{pid}/fd").iterdir():
+            for descriptor in list(os.scandir(f"/proc/{pid}/fd")):
                 if not (status := descriptor.stat()).st_nlink:
                     sizes[status.st_ino] = status.st_size
     return sum(sizes.values())
