@@ -62,7 +62,7 @@ def test_output_that_nobody_reads_loses_no_work(tmp_path):
     command = [sys.executable, "-E", "-m", "holdout", "grade", "ps1"]
     with subprocess.Popen(command, cwd=tmp_path, stdout=PIPE, stderr=PIPE) as process:
         process.stdout.close()
-        assert (process.stderr.read(), process.wait()) == (b"", 141)
+        assert (process.stderr.read(), process.wait()) == (b"", 2)
     assert course.scores() == {"ada": {"x-test": 1}}
     assert list(tmp_path.rglob("*report*"))
 

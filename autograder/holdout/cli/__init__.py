@@ -9,7 +9,7 @@ import warnings
 from holdout.cli.parser import build_parser
 from holdout.errors import HoldoutError
 
-OK, CHECKS_FAILED, TOOL_ERROR, INTERRUPTED, UNREAD = 0, 1, 2, 130, 141
+OK, CHECKS_FAILED, TOOL_ERROR, INTERRUPTED = 0, 1, 2, 130
 
 
 def main(argv: list[str] | None = None) -> int:
@@ -26,7 +26,7 @@ def main(argv: list[str] | None = None) -> int:
         return _fail(str(error))
     except BrokenPipeError:  # as after `| head`; Python would try to flush again as it exits
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return UNREAD
+        return TOOL_ERROR
     except OSError as error:
         where = f" ({error.filename})" if error.filename else ""
         return _fail(f"{error.strerror or error}{where}. Put that right, and run this again.")
