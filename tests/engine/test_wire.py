@@ -131,13 +131,16 @@ def test_many_small_parts_count_against_the_limit():
 def test_frames_keep_their_labels_and_dtypes(frame):
     pd.testing.assert_frame_equal(crossed(frame), frame, check_index_type=True)
     for _, column in frame.items():
-        pd.testing.assert_series_equal(crossed(column), column)
+        pd.testing.assert_series_equal(ours := crossed(column), column)
+        if not isinstance(ours.dtype, pd.SparseDtype):
+            ours.iloc[0] = ours.iloc[-1]  # it is not read-only
 
 
 WORDS = ["red", "red\0wine", "red\0grape", "", "\udc80", None, pd.NA, np.nan]
 COLUMNS = {
     "shared": WORDS * 1000,
     "equal but not shared": [f"{word}!"[:-1] for word in WORDS[:3] * 3000],
+    "two kinds of string": [np.str_("red"), "red"] * 3000,
     "distinct": list(map(str, range(9000))),
     "equal numbers after the text": [*["a"] * 5000, 1, True, 1.0, 0.0, -0.0, [1]],
 }
@@ -147,6 +150,19 @@ COLUMNS = {
 def test_long_columns_keep_every_item(name):
     column = pd.Series(COLUMNS[name], dtype=object)
     assert list(map(repr, crossed(column))) == list(map(repr, column))
+
+
+@pytest.mark.parametrize("start", [[], [None] * 5000])
+@pytest.mark.parametrize("item", ["long text " * 100, [1, 2]], ids=["text", "list"])
+def test_an_item_that_fills_a_column_crosses_once(start, item):
+    column = crossed(pd.Series(start + [item] * 5000, dtype=object))
+    assert column.iloc[-1] == item
+    assert column.iloc[-1] is column.iloc[-2]
+
+
+def test_a_long_frames_values_need_no_copy():
+    frame = crossed(pd.DataFrame(np.zeros((100_000, 3))))
+    assert np.shares_memory(frame.to_numpy(), frame.to_numpy())
 
 
 def test_a_columns_digest_ignores_which_strings_are_shared():

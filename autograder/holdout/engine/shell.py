@@ -24,7 +24,7 @@ from holdout.engine.steps import CellRun, Report, Workplace
 
 _outputs = Outputs()
 _CONFIG = Config({"HistoryManager": {"enabled": False}})
-_MAY_BE_MAGIC = re.compile(r"[%!?]|^\s*[,;/]", re.MULTILINE)
+_MAY_BE_MAGIC = re.compile(r"[%!?]|^[^\S\n]*[,;/]", re.MULTILINE)
 
 
 class CellStopped(BaseException):

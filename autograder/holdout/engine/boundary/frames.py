@@ -8,8 +8,6 @@ import numpy as np
 import pandas as pd
 from pandas.api.extensions import ExtensionArray, ExtensionDtype
 
-_MANY_ROWS = 50_000
-
 
 def take_apart(value: Any) -> list[Any] | None:
     if value is pd.NA or value is pd.NaT:
@@ -81,8 +79,8 @@ def _frame(index: Any, labels: Any, columns: list[Any]) -> Any:
     data = [
         _series(rows, values) if _column(values).dtype == object else values for values in columns
     ]
-    # A copy joins the columns into blocks, which pays only if they are short.
-    frame = pd.DataFrame(dict(enumerate(data)), index=rows, copy=len(rows) < _MANY_ROWS)
+    # The copy joins like columns into one block. Without it, each `.values` would copy them all.
+    frame = pd.DataFrame(dict(enumerate(data)), index=rows, copy=True)
     frame.index, frame.columns = index, labels
     return frame
 
@@ -103,7 +101,7 @@ def _zone(zone: Any) -> str | None:
 
 
 def _zoned_times(instants: Any, dtype: Any) -> Any:
-    return pd.DatetimeIndex(_column(instants), tz="UTC").tz_convert(dtype.tz).array
+    return pd.DatetimeIndex(_column(instants), tz="UTC").tz_convert(dtype.tz).array.copy()
 
 
 def _timestamp(instant: Any, zone: str | None) -> Any:

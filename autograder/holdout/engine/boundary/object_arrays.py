@@ -40,33 +40,42 @@ def _is_text(array: Any) -> bool:
     return bool(sys.modules["pandas"].api.types.infer_dtype(array.ravel()) == "string")
 
 
-def _repeats(sample: Any) -> bool:
-    return len(set(sample.tolist())) < len(sample) // 2
+def _repeats(flat: Any) -> bool:
+    return len(set(flat[:_LONG].tolist())) < _LONG // 2
 
 
 def take_apart(array: Any) -> list[Any]:
     """The shape, the items, and where each goes if that saves repeating them."""
-    flat = array.ravel()
-    if _is_long(flat) and _is_text(flat[:_LONG]) and _repeats(flat[:_LONG]):
-        objects, spread = _distinct_objects(flat)
-        if _is_text(objects):
-            # pandas' own numbering would confuse strings that differ only after a null character.
-            numbers: dict[Any, int] = collections.defaultdict(itertools.count().__next__)
-            codes = np.fromiter(map(numbers.__getitem__, objects), np.intp, len(objects))
-            codes = codes.astype(np.min_scalar_type(len(numbers)))
-            return [list(array.shape), list(numbers), codes[spread]]
-    return [list(array.shape), flat.tolist(), None]
+    flat, codes = array.ravel(), None
+    if _is_long(flat):
+        addresses = np.frombuffer(flat.tobytes(), np.intp)
+        if _repeats(addresses):
+            flat, codes = _distinct_objects(flat, addresses)
+        is_repeated = codes is not None or (_is_text(flat[:_LONG]) and _repeats(flat))
+        if is_repeated and _is_text(flat) and not _has_str_subclass(flat):
+            flat, merged = _distinct_strings(flat)
+            codes = merged if codes is None else merged[codes]
+    if codes is not None:
+        codes = codes.astype(np.min_scalar_type(len(flat)))
+    return [list(array.shape), flat.tolist(), codes]
 
 
-def _distinct_objects(flat: Any) -> tuple[Any, Any]:
-    """Equal strings are often one object. Returns fewer items, and an index that restores all."""
-    addresses = np.frombuffer(flat.tobytes(), np.intp)
-    if not _repeats(addresses[:_LONG]):
-        return flat, slice(None)
-    spread, distinct = sys.modules["pandas"].factorize(addresses)
+def _has_str_subclass(flat: Any) -> bool:
+    return any(kind is not str and issubclass(kind, str) for kind in set(map(type, flat)))
+
+
+def _distinct_objects(flat: Any, addresses: Any) -> tuple[Any, Any]:
+    codes, distinct = sys.modules["pandas"].factorize(addresses)
     places = np.empty_like(distinct)
-    places[spread] = np.arange(len(flat))
-    return flat[places], spread
+    places[codes] = np.arange(len(codes))
+    return flat[places], codes
+
+
+def _distinct_strings(flat: Any) -> tuple[Any, Any]:
+    # pandas' own numbering would confuse strings that differ only after a null character.
+    numbers: dict[Any, int] = collections.defaultdict(itertools.count().__next__)
+    codes = np.fromiter(map(numbers.__getitem__, flat), np.intp, len(flat))
+    return np.fromiter(numbers, object), codes
 
 
 def build(shape: list[int], items: list[Any], codes: Any) -> Any:
