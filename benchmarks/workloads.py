@@ -72,6 +72,22 @@ ORDINARY = {
             ]
         ],
     ),
+    "forest": Workload(
+        "from sklearn.datasets import make_friedman1\n"
+        "from sklearn.ensemble import RandomForestRegressor\n"
+        "X, y = make_friedman1(600, random_state=0)",
+        [
+            [
+                Question(
+                    "forest = RandomForestRegressor(50, random_state=0).fit(X, y)",
+                    "forest = RandomForestRegressor(50, max_depth=2, random_state=0).fit(X, y)",
+                    "assert len(forest.estimators_) == 50",
+                    "assert forest.score(*make_friedman1(200, random_state=1)) > 0.7",
+                    "forest.feature_importances_.round(2)",
+                )
+            ]
+        ],
+    ),
     "big-file": Workload(
         "import pandas as pd\nsales = pd.read_csv('sales.csv')",
         [
