@@ -61,6 +61,7 @@ def take_apart(array: Any) -> list[Any]:
 
 
 def _has_str_subclass(flat: Any) -> bool:
+    """Such an item equals a plain string, but would lose its type if merged with one."""
     return any(kind is not str and issubclass(kind, str) for kind in set(map(type, flat)))
 
 
