@@ -30,13 +30,14 @@ def arguments(values: list[Any], except_ids: set[int]) -> list[Any]:
         return []
     found, seen, todo = [], set(except_ids), list(values)
     for value in todo:
-        if not issubclass(type(value), _UNCHANGING) and id(value) not in seen:
-            seen.add(id(value))
-            todo += sharing.parts(value)
-            if type(value) is not tuple:
-                found.append(value)
-                if len(found) == _MOST_ARGUMENTS:
-                    break
+        if issubclass(type(value), _UNCHANGING) or id(value) in seen:
+            continue
+        seen.add(id(value))
+        todo += sharing.parts(value)
+        if type(value) is not tuple:
+            found.append(value)
+        if len(found) == _MOST_ARGUMENTS:
+            break
     return found
 
 

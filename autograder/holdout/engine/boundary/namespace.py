@@ -59,9 +59,10 @@ class Namespace(dict[str, Any]):
         latest = self._student.ask(student_end.fetch, name, bool(copy))
         if latest is False:
             raise KeyError(name)
+        digest = copy.digest if copy and latest is True else changes.digest(latest)
         # While the student's value stays the same, so does our copy, with the test's changes.
-        if not copy or (latest is not True and changes.digest(latest) != copy.digest):
-            digest, is_large = changes.digest(latest), sum(map(len, latest)) > LARGE
+        if not copy or digest != copy.digest:
+            is_large = sum(map(len, latest)) > LARGE
             copy = _Copy(digest, self._student.decode_global(latest), is_large)
         self._fetched[name] = copy
         # Any call may rebind a global, but only small data is worth asking for again.
