@@ -20,7 +20,10 @@ def python_in_reach():
     """
     if os.geteuid():
         pytest.skip("only root can become another user")
-    needed = {Path(sys.base_prefix).resolve(), ROOT}
+    # A link in a closed folder is as much out of reach as a file there, so none is resolved.
+    homes = [link.parent.parent for link in _links_from(Path(sys.executable))]
+    needed = {Path(sys.base_prefix), Path(sys.base_prefix).resolve(), ROOT, *homes}
+    needed = {path for path in needed if not needed & set(path.parents)}
     closed = {p for path in needed for p in path.parents if not p.stat().st_mode & 0o001}
     inside = [shlex.quote(str(path)) for path in needed if closed & set(path.parents)]
     steps = [f"exec {n}<{path}" for n, path in enumerate(inside, start=5)]
@@ -29,11 +32,14 @@ def python_in_reach():
         steps += [f"mkdir -p {path}", f"mount -c --bind /proc/self/fd/{n} {path}"]
     script = " && ".join([*steps, 'exec "$@"'])
     prefix = ["unshare", "--mount", "sh", "-c", script, "sh"] if closed else []
-    if subprocess.run(
-        ["env", *prefix, *_NOBODY, sys.executable, "-c", "import holdout"]
-    ).returncode:
-        pytest.skip("this machine does not let root run Python as another user")
+    subprocess.run(["env", *prefix, *_NOBODY, sys.executable, "-c", "import holdout"], check=True)
     return prefix
+
+
+def _links_from(path):
+    yield path
+    if path.is_symlink():
+        yield from _links_from(path.parent / path.readlink())
 
 
 def as_ordinary_user(folder):

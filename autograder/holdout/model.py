@@ -146,7 +146,7 @@ class RanCell:
     secret_outputs: tuple[Output, ...] = ()
     """What a test cell put out when it was graded. For staff only."""
 
-    def without_secrets(self) -> "RanCell":
+    def without_secrets(self) -> RanCell:
         placeholder = "(hidden)" if self.cell.secret_source else ""
         return RanCell(replace(self.cell, secret_source=placeholder), self.outputs)
 

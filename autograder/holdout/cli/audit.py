@@ -21,7 +21,7 @@ def run(args: Namespace) -> int:
     return OK if all(sound) else CHECKS_FAILED
 
 
-def _audit(course: "Course", engine: Engine, name: str, args: Namespace) -> bool:
+def _audit(course: Course, engine: Engine, name: str, args: Namespace) -> bool:
     from holdout.authoring import answers
     from holdout.authoring.audit import Audit
     from holdout.authoring.draft import drafted

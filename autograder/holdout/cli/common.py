@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 @contextlib.contextmanager
 def course_and_engine(
     assignment: str | None, sandbox: bool | None = None, root: Path | None = None
-) -> Iterator[tuple["Course", Engine]]:
+) -> Iterator[tuple[Course, Engine]]:
     """With `sandbox` left out, it is used if there is one: right for the instructor's own code."""
     with Engine(why_no_sandbox() is None if sandbox is None else sandbox) as engine:
         # The engine warms up on another core while this process imports nbgrader. Only nbgrader
@@ -36,7 +36,7 @@ def course_and_engine(
         yield course, engine
 
 
-def chosen(course: "Course", assignment: str | None) -> list[str]:
+def chosen(course: Course, assignment: str | None) -> list[str]:
     return [course.require(assignment)] if assignment else course.assignments()
 
 

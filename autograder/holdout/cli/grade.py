@@ -34,7 +34,7 @@ def run(args: Namespace) -> int:
     )
 
 
-def _on_cluster(args: Namespace) -> tuple["Course", Workers]:
+def _on_cluster(args: Namespace) -> tuple[Course, Workers]:
     from holdout.course.course import Course
 
     try:
@@ -47,12 +47,12 @@ def _on_cluster(args: Namespace) -> tuple["Course", Workers]:
 
 
 def grade(
-    course: "Course",
+    course: Course,
     name: str,
     workers: Workers,
     only: list[str] | None = None,
     force: bool = False,
-) -> "Summary":
+) -> Summary:
     from holdout.grading.batch import grade_class
     from holdout.lms.reporting import write_report
 
@@ -71,7 +71,7 @@ def grade(
     return summary
 
 
-def _print_table(summary: "Summary") -> None:
+def _print_table(summary: Summary) -> None:
     graded = [record for record in summary.records if record.status is Status.GRADED]
     unchanged = len(summary.records) - summary.graded
     print(
@@ -95,7 +95,7 @@ def _print_table(summary: "Summary") -> None:
         print(f"  {name:<{width}}{''.join(f'{number:>12}' for number in numbers)}".rstrip())
 
 
-def _print_concerns(summary: "Summary") -> None:
+def _print_concerns(summary: Summary) -> None:
     common.describe_plans(summary.plans)
     for notebook, plan in summary.plans.items():
         for test, error in plan.unproven.items():

@@ -18,7 +18,7 @@ def run(args: Namespace) -> int:
     return OK if all(released) else CHECKS_FAILED
 
 
-def release(course: "Course", engine: Engine, name: str, check: bool = True) -> bool:
+def release(course: Course, engine: Engine, name: str, check: bool = True) -> bool:
     from holdout.authoring.draft import drafted, faults_of_solution_and_blank
     from holdout.authoring.release import publish
 

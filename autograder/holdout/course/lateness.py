@@ -147,7 +147,7 @@ class Deadlines:
             return None
         try:
             return ZoneInfo(policy.timezone)
-        except (ZoneInfoNotFoundError, ValueError, OSError):
+        except ZoneInfoNotFoundError, ValueError, OSError:
             raise HoldoutError(
                 f"c.Lateness.timezone is {policy.timezone!r}. "
                 'Set it in nbgrader_config.py to a time zone such as "Europe/Paris".'

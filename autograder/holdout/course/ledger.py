@@ -2,7 +2,6 @@
 
 import itertools
 from pathlib import Path
-from typing import TypeVar
 
 import msgspec
 from nbgrader import api
@@ -13,8 +12,6 @@ from holdout.course.gradebook import open_gradebook
 from holdout.errors import HoldoutError
 from holdout.files import write_atomically
 from holdout.lms.model import Collection, Person
-
-Stored = TypeVar("Stored")
 
 
 class Ledger:
@@ -87,7 +84,7 @@ def gradebook_people(gradebook: api.Gradebook) -> dict[str, Person]:
     return people
 
 
-def _read(path: Path, kind: type[Stored]) -> Stored | None:
+def _read[Stored](path: Path, kind: type[Stored]) -> Stored | None:
     try:
         return msgspec.json.decode(path.read_bytes(), type=kind)
     except FileNotFoundError:

@@ -5,7 +5,6 @@ import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TypeVar
 
 import filelock
 import msgspec
@@ -13,8 +12,6 @@ import msgspec
 from holdout.course.course import Course
 from holdout.files import write_atomically
 from holdout.model import NotebookResult, Record
-
-Stored = TypeVar("Stored")
 
 
 @dataclass(frozen=True)
@@ -62,7 +59,7 @@ class Records:
         write_atomically(self._folder / student / "results.json", msgspec.json.encode(public))
 
 
-def _read(path: Path, kind: type[Stored]) -> Stored | None:
+def _read[Stored](path: Path, kind: type[Stored]) -> Stored | None:
     """None if it is absent or damaged, in which case the submission is graded again."""
     with contextlib.suppress(FileNotFoundError, msgspec.DecodeError):
         return msgspec.json.decode(path.read_bytes(), type=kind)

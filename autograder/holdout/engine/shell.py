@@ -85,7 +85,7 @@ class Shell(InteractiveShell):
     _progress: int | None = None
 
     @classmethod
-    def shared(cls) -> "Shell":
+    def shared(cls) -> Shell:
         """This process's shell. A fork server makes it once, before it forks."""
         shell: Shell = cls.instance(
             config=_CONFIG, displayhook_class=_Hook, display_pub_class=_Publisher, colors="nocolor"

@@ -140,13 +140,13 @@ class Report:
         return json.dumps(vars(self))
 
     @classmethod
-    def from_checker(cls, text: bytes | bytearray) -> "Report":
+    def from_checker(cls, text: bytes | bytearray) -> Report:
         report = cls(**json.loads(text))
         report.outputs = [well_formed(output) for output in report.outputs]
         return report
 
     @classmethod
-    def from_students_process(cls, text: str | bytes | bytearray) -> "Report":
+    def from_students_process(cls, text: str | bytes | bytearray) -> Report:
         """Keeps only what that process has a say in. Malformed text raises."""
         told = json.loads(text)
         return cls(

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import psutil
 
@@ -15,7 +15,6 @@ from holdout.engine.rehearsal import rehearse
 from holdout.grading.job import Results, grade_submission
 from holdout.model import Assignment, Files
 
-Key = TypeVar("Key")
 _CGROUP = Path("/sys/fs/cgroup")
 
 
@@ -51,7 +50,7 @@ class LocalWorkers:
         self.pool.shutdown(wait=False, cancel_futures=True)
 
 
-def as_finished(
+def as_finished[Key](
     jobs: Iterable[tuple[Key, Future[Any]]], window: int
 ) -> Iterator[list[tuple[Key, Future[Any]]]]:
     """Take only a few jobs at a time from a lazy supply, so that memory does not grow with it."""

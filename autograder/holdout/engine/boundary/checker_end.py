@@ -132,7 +132,7 @@ class CheckerEnd:
                 self.connection.receive(wire.MAX_BYTES + _FRAMING_BYTES), self._resolve
             )
             kind, first, second, third, (stdout, stderr) = list.copy(reply)
-        except (OSError, EOFError, wire.WireError, TypeError, ValueError):
+        except OSError, EOFError, wire.WireError, TypeError, ValueError:
             self._give_up()
         if stdout:
             sys.stdout.write(stdout)
@@ -236,7 +236,7 @@ def _bare_signature(function: Any) -> inspect.Signature | None:
     """Its parameters, without defaults or annotations, which could hold expected values."""
     try:
         parameters = inspect.signature(function).parameters.values()
-    except (TypeError, ValueError):
+    except TypeError, ValueError:
         return None
     return inspect.Signature(
         [

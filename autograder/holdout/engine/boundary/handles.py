@@ -38,11 +38,11 @@ class Handle:
     """It can be called, read and iterated. It cannot vouch for its own equality."""
 
     __slots__ = ("_holdout_end", "_holdout_key", "_holdout_lineage")
-    _holdout_end: "CheckerEnd"
+    _holdout_end: CheckerEnd
     _holdout_key: int
     _holdout_lineage: list[str]
 
-    def __init__(self, end: "CheckerEnd", key: int, lineage: list[str]) -> None:
+    def __init__(self, end: CheckerEnd, key: int, lineage: list[str]) -> None:
         for slot, value in zip(Handle.__slots__, (end, key, lineage), strict=True):
             object.__setattr__(self, slot, value)
 

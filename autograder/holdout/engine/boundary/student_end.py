@@ -24,7 +24,7 @@ _kept: dict[int, Any] = {}
 _sent_tables: dict[str, object] = {}
 _twins: dict[int, Any] = {}
 _named_by_handle: set[int] = set()
-_current: list["StudentEnd"] = []
+_current: list[StudentEnd] = []
 
 
 class StudentEnd:

@@ -76,7 +76,7 @@ class Watchdog(threading.Thread):
                     used += entry.stat(follow_symlinks=False).st_size
                     if entry.is_dir(follow_symlinks=False):
                         folders.append(entry.path)
-            except (FileNotFoundError, NotADirectoryError):
+            except FileNotFoundError, NotADirectoryError:
                 continue
             except OSError:
                 return True  # a folder that cannot be measured could hold anything
