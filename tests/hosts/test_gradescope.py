@@ -5,10 +5,9 @@ import os
 import shutil
 import subprocess
 import sys
-import sysconfig
 import tempfile
-import venv
 import zipfile
+from importlib import metadata
 from pathlib import Path
 
 import psutil
@@ -30,13 +29,10 @@ def built(tmp_path_factory):
             archive.extractall(root / "source")
             mode = archive.getinfo("run_autograder").external_attr >> 16
         Path(shutil.copy(root / "source" / "run_autograder", root)).chmod(mode)
-        # The pinned libraries are lent from here, to save downloading them on every run.
-        venv.create(root / "source" / "environment", symlinks=True)
-        (site,) = root.glob("source/environment/lib/python*/site-packages")
-        write(site / "lent.pth", sysconfig.get_path("purelib"))
         path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-        environment = os.environ | {"PATH": path, "PIP_NO_INDEX": "1"}
-        subprocess.run(["bash", root / "source" / "setup.sh"], env=environment, check=True)
+        setup = ["bash", root / "source" / "setup.sh"]
+        subprocess.run(setup, env=os.environ | {"PATH": path}, check=True)
+        (site,) = root.glob("source/environment/lib/python*/site-packages")
         yield course, root, site
 
 
@@ -51,6 +47,16 @@ def results(root, content, prefix=()):
             continue
     assert run.returncode == 0 and peak < 768 << 20
     return json.loads((root / "results" / "results.json").read_text())
+
+
+def test_the_environment_has_our_versions_and_borrows_nothing(built):
+    _, root, site = built
+    code = "import sys, numpy, xxhash; print(numpy.__version__, xxhash.VERSION, *sys.path)"
+    python = root / "source" / "environment" / "bin" / "python"
+    numpy, xxhash, *paths = subprocess.check_output([python, "-P", "-c", code], text=True).split()
+    assert [numpy, xxhash] == [metadata.version("numpy"), metadata.version("xxhash")]
+    assert [path for path in paths if not path.startswith(sys.base_prefix)] == [str(site)]
+    assert not list(site.glob("pytest*"))
 
 
 def test_the_scores_are_the_local_ones_and_hidden_tests_stay_hidden(built):

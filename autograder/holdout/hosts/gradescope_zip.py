@@ -2,6 +2,7 @@
 
 import contextlib
 import io
+import re
 import sys
 import zipfile
 from importlib import metadata
@@ -16,10 +17,7 @@ from holdout.hosts.gradescope import ASSIGNMENT
 from holdout.model import Assignment
 from holdout.syntax import imported_modules
 
-_ENGINE = "cloudpickle ipython landlockpy matplotlib-inline msgpack msgspec nbformat psutil"
-_ENGINE += " rapidfuzz seccompy"
-# A student may reach for any of these, whether or not the solution does.
-_SCIENTIFIC = "matplotlib numpy pandas scikit-learn scipy"
+_HOLDOUT = "holdout-course"
 
 
 def autograder_zip(assignment: Assignment) -> bytes:
@@ -46,13 +44,17 @@ def autograder_zip(assignment: Assignment) -> bytes:
 
 
 def _requirements(assignment: Assignment) -> list[str]:
-    """The versions installed here, so that the scores there are the same."""
+    """Holdout's libraries and the assignment's, at the versions installed here.
+
+    A student may import any that the local grader has, and the scores must be the same.
+    """
     providers = metadata.packages_distributions()
-    names = {*_ENGINE.split(), *_SCIENTIFIC.split()}
+    needs = (line for line in metadata.requires(_HOLDOUT) or () if "extra ==" not in line)
+    names = {re.split(r"[^\w.-]", line)[0] for line in needs}
     for source in instructors_code(assignment):
         for module in imported_modules(source):
             names.update(name.lower() for name in providers.get(module.partition(".")[0], ()))
-    pins = dict.fromkeys(sorted(names - {"holdout-course"}), "")
+    pins = dict.fromkeys(sorted(names - {_HOLDOUT}), "")
     for name in pins:
         with contextlib.suppress(metadata.PackageNotFoundError):  # the sandbox's, on macOS
             pins[name] = f"=={metadata.version(name)}"

@@ -12,7 +12,7 @@ if ! "$python" -c 'import ensurepip' 2>/dev/null; then
     uv/bin/uv python install "$(cat python-version)"
     python="$(uv/bin/uv python find "$(cat python-version)")"
 fi
-[ -d environment ] || "$python" -m venv environment
+"$python" -m venv --clear environment
 environment/bin/python -m pip install --quiet --requirement requirements.txt
 
 # The fork server starts in another folder, so the grader must be on the library path.
