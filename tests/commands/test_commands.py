@@ -1,5 +1,6 @@
 """Each command, as its user meets it."""
 
+import os
 import subprocess
 import sys
 from subprocess import PIPE
@@ -20,6 +21,32 @@ def test_help_imports_nothing_heavy():
     code = "import sys, holdout.cli; print(*{'nbgrader', 'IPython', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
     assert "Exit codes" in holdout("grade", "--help").text
+
+
+@pytest.mark.parametrize(
+    "args", [["grade", "ps1"], ["release"], ["audit"], ["demo", "new"]], ids=lambda args: args[0]
+)
+def test_the_engine_starts_before_nbgrader_is_imported(tmp_path, args):
+    code = """
+import sys
+from holdout.cli import main
+
+def stop_at_the_first_process(event, _):
+    if event == "subprocess.Popen":
+        sys.exit(f"Imported: {sorted({'nbgrader', 'sqlalchemy', 'distributed'} & {*sys.modules})}")
+
+sys.addaudithook(stop_at_the_first_process)
+main()
+"""
+    command = [sys.executable, "-c", code, *args]
+    environment = os.environ | {"TMPDIR": str(tmp_path)}
+    done = subprocess.run(command, cwd=tmp_path, env=environment, stderr=PIPE, text=True)
+    assert done.stderr == "Imported: []\n"
+
+
+def test_a_cluster_without_dask_says_what_to_install(course, monkeypatch):
+    monkeypatch.setitem(sys.modules, "distributed", None)
+    assert "pip install distributed" in course.grade("--scheduler", "unused", code=2)
 
 
 def test_the_engine_never_imports_nbgrader():

@@ -1,15 +1,15 @@
 """holdout audit"""
 
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from holdout.cli import CHECKS_FAILED, OK, common
 from holdout.engine.engine import Engine
 from holdout.errors import HoldoutError
 from holdout.grading.workers import default_worker_count
-
-if TYPE_CHECKING:
-    from holdout.course.course import Course
+lazy from holdout.authoring import answers
+lazy from holdout.authoring.audit import Audit
+lazy from holdout.authoring.draft import drafted
+lazy from holdout.course.course import Course
 
 
 def run(args: Namespace) -> int:
@@ -22,10 +22,6 @@ def run(args: Namespace) -> int:
 
 
 def _audit(course: Course, engine: Engine, name: str, args: Namespace) -> bool:
-    from holdout.authoring import answers
-    from holdout.authoring.audit import Audit
-    from holdout.authoring.draft import drafted
-
     folder = args.answers or course.root / answers.FOLDER
     # With one assignment named, the folder may be that assignment's own.
     is_own = args.answers and args.assignment and not (folder / name).is_dir()

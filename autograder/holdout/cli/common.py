@@ -1,20 +1,24 @@
-"""What several commands share."""
+"""What several commands share.
+
+A command that starts an engine imports lazily whatever leads to nbgrader, so that the engine
+starts first.
+"""
 
 import contextlib
 import os
 import sys
 from collections.abc import Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
+
+lazy from tqdm import tqdm
 
 from holdout.engine.engine import Engine
 from holdout.engine.marking import Plan
 from holdout.engine.processes.launcher import why_no_sandbox
 from holdout.model import NotGradable
 from holdout.repair.reading import read_cells
-
-if TYPE_CHECKING:
-    from holdout.course.course import Course
+lazy from holdout.course.course import Course
 
 
 @contextlib.contextmanager
@@ -29,9 +33,7 @@ def course_and_engine(
             with contextlib.suppress(NotGradable, OSError):
                 sources = [cell.source for cell in read_cells(path.read_bytes()) if cell.is_code]
                 engine.preload(sources, os.listdir(path.parent))
-        from holdout.course.course import Course
-
-        course = Course(root)
+        course = Course(root)  # imports nbgrader
         engine.confine(course.private_folders(), course.readable_folders())
         yield course, engine
 
@@ -41,8 +43,6 @@ def chosen(course: Course, assignment: str | None) -> list[str]:
 
 
 def progress_bar(label: str, total: int | None, unit: str) -> Any:
-    from tqdm import tqdm
-
     return tqdm(
         desc=label, total=total, unit=f" {unit}", leave=False, disable=None, file=sys.stderr
     )

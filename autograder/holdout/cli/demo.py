@@ -11,6 +11,7 @@ from holdout.cli.release import release
 from holdout.errors import HoldoutError
 from holdout.files import write_atomically
 from holdout.grading.workers import LocalWorkers, default_worker_count
+lazy from holdout.authoring.made_up import hand_in
 
 _MARKER = Path(".holdout", ".demo")
 
@@ -24,8 +25,6 @@ def run(args: Namespace) -> int:
     lay_out(folder)
     write_atomically(folder / _MARKER, b"The students in this course are made up.\n")
     with common.course_and_engine(None, not args.no_sandbox, folder) as (course, engine):
-        from holdout.authoring.made_up import hand_in
-
         for name in course.assignments():
             if not release(course, engine, name):
                 return CHECKS_FAILED

@@ -1,18 +1,18 @@
 """holdout grade"""
 
 import contextlib
+import importlib.util
 import statistics
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from holdout.cli import CHECKS_FAILED, OK, common
 from holdout.errors import HoldoutError
 from holdout.grading.workers import LocalWorkers, Workers, default_worker_count
 from holdout.model import Status
-
-if TYPE_CHECKING:
-    from holdout.course.course import Course
-    from holdout.grading.batch import Summary
+lazy from holdout.course.course import Course
+lazy from holdout.grading.batch import Summary, grade_class
+lazy from holdout.grading.cluster import ClusterWorkers
+lazy from holdout.lms.reporting import write_report
 
 MAX_LISTED = 20
 
@@ -35,12 +35,8 @@ def run(args: Namespace) -> int:
 
 
 def _on_cluster(args: Namespace) -> tuple[Course, Workers]:
-    from holdout.course.course import Course
-
-    try:
-        from holdout.grading.cluster import ClusterWorkers
-    except ImportError as error:
-        raise HoldoutError("--scheduler needs Dask. Install it: pip install distributed") from error
+    if not importlib.util.find_spec("distributed"):
+        raise HoldoutError("--scheduler needs Dask. Install it: pip install distributed")
     course = Course()
     folders = course.private_folders(), course.readable_folders()
     return course, ClusterWorkers(args.scheduler, not args.no_sandbox, *folders)
@@ -53,9 +49,6 @@ def grade(
     only: list[str] | None = None,
     force: bool = False,
 ) -> Summary:
-    from holdout.grading.batch import grade_class
-    from holdout.lms.reporting import write_report
-
     students = course.students(name)
     absent = set(only or ()) - set(students)
     if absent or not students:

@@ -1,14 +1,13 @@
 """holdout release"""
 
 from argparse import Namespace
-from typing import TYPE_CHECKING
 
 from holdout.cli import CHECKS_FAILED, OK, common
 from holdout.engine.engine import Engine
 from holdout.engine.rehearsal import rehearse
-
-if TYPE_CHECKING:
-    from holdout.course.course import Course
+lazy from holdout.authoring.draft import drafted, faults_of_solution_and_blank
+lazy from holdout.authoring.release import publish
+lazy from holdout.course.course import Course
 
 
 def run(args: Namespace) -> int:
@@ -19,9 +18,6 @@ def run(args: Namespace) -> int:
 
 
 def release(course: Course, engine: Engine, name: str, check: bool = True) -> bool:
-    from holdout.authoring.draft import drafted, faults_of_solution_and_blank
-    from holdout.authoring.release import publish
-
     with drafted(course, name) as draft:
         if check:
             plans = rehearse(engine, draft.assignment)

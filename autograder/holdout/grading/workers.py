@@ -66,8 +66,7 @@ def as_finished[Key](
 
 def default_worker_count(memory_mb: int) -> int:
     """One for each core that we may use, as far as the free memory allows."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    limits = [float(cores or 1), psutil.virtual_memory().available / (memory_mb << 20)]
+    limits = [os.process_cpu_count() or 1, psutil.virtual_memory().available / (memory_mb << 20)]
     # A container's own limits, under version 2 or 1 of control groups.
     for quota in (["cpu.max"], ["cpu/cpu.cfs_quota_us", "cpu/cpu.cfs_period_us"]):
         limits += [a / b + 0.5 for a, b in _numbers(quota)]

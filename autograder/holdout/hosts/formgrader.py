@@ -10,6 +10,8 @@ import sys
 from collections.abc import Callable
 from typing import Any
 
+lazy from nbgrader.apps.api import NbGraderAPI
+
 from holdout.cli import CHECKS_FAILED, OK
 
 
@@ -18,8 +20,6 @@ def _jupyter_server_extension_points() -> list[dict[str, str]]:
 
 
 def _load_jupyter_server_extension(_server: Any) -> None:
-    from nbgrader.apps.api import NbGraderAPI
-
     NbGraderAPI.autograde = _through_holdout(NbGraderAPI.autograde, "--force")
     NbGraderAPI.generate_feedback = _through_holdout(NbGraderAPI.generate_feedback)
 

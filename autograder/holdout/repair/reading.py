@@ -4,6 +4,8 @@ import json
 import re
 from typing import Any
 
+lazy import nbformat  # slow to import, and only the oldest notebooks need it
+
 from holdout.model import Cell, NotGradable, Status
 
 MAX_NOTEBOOK_MB = 100
@@ -20,8 +22,6 @@ def read_notebook(data: bytes) -> dict[str, Any]:
     try:
         notebook = json.loads(data)
         if "worksheets" in notebook:
-            import nbformat  # slow to import, and such notebooks are rare
-
             notebook = nbformat.convert(nbformat.reader.reads(json.dumps(notebook)), 4)
         notebook["cells"] = [
             cell for cell in list.copy(notebook["cells"]) if isinstance(cell, dict)
