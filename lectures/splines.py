@@ -14,7 +14,7 @@ from scipy.linalg import cholesky, solve_triangular, svd
 from scipy.optimize import brentq
 from sklearn.base import BaseEstimator, RegressorMixin
 
-Floats = NDArray[np.float64]
+type Floats = NDArray[np.float64]
 
 
 class SmoothingSpline(RegressorMixin, BaseEstimator):  # type: ignore[misc]

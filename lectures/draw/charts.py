@@ -30,7 +30,7 @@ from .style import (
     number,
 )
 
-Marks = Mapping[str, float] | None
+type Marks = Mapping[str, float] | None
 
 
 def curves(

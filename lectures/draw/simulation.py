@@ -25,8 +25,8 @@ from .style import (
     look,
 )
 
-Floats = NDArray[np.float64]
-Truth = Callable[[Floats], Floats]
+type Floats = NDArray[np.float64]
+type Truth = Callable[[Floats], Floats]
 
 LINE = np.linspace(0, 10, 300)
 SHOWN = 25

@@ -7,7 +7,7 @@ from matplotlib.axes import Axes
 
 from .style import PALE, TEST, TRAINING, VALIDATION, Look, Picture, canvas, dots, finish, label
 
-Split = tuple[Sequence[int], Sequence[int]]
+type Split = tuple[Sequence[int], Sequence[int]]
 
 
 def splits(y: pd.Series, rounds: Iterable[Split], scores: Sequence[float] = ()) -> Picture:

@@ -31,30 +31,32 @@ PALE = "#DDDDDD"
 DASHES = ("-", "--", ":", "-.")
 
 # A series takes the look of the first of these words that its name contains.
-LOOKS = {
-    "training": TRAINING,
-    "test": TEST,
-    "variance": MODEL,
-    "bias": BIAS,
-    "noise": Look(GREY),
-    "validation": VALIDATION,
-    "fold": VALIDATION,
-    "leave-one-out": VALIDATION,
-    "prediction": MODEL,
-}
+LOOKS = frozendict(
+    {
+        "training": TRAINING,
+        "test": TEST,
+        "variance": MODEL,
+        "bias": BIAS,
+        "noise": Look(GREY),
+        "validation": VALIDATION,
+        "fold": VALIDATION,
+        "leave-one-out": VALIDATION,
+        "prediction": MODEL,
+    }
+)
 
 MSE = "MSE (index points²)"
 SIMULATED_MSE = "MSE (units of y, squared)"
-LABELS = {
-    "year": "Vintage (year)",
-    "price": "Price (index, 1961 = 100)",
-    "summer": "Summer temperature (°C)",
-    "win": "Winter rain (mm)",
-    "har": "Harvest rain (mm)",
-    "age": "Age (years)",
-    "k": "← more flexible        k (neighbours averaged)        less flexible →",
-    "df": "Flexibility (degrees of freedom)",
-}
+LABELS = frozendict(
+    year="Vintage (year)",
+    price="Price (index, 1961 = 100)",
+    summer="Summer temperature (°C)",
+    win="Winter rain (mm)",
+    har="Harvest rain (mm)",
+    age="Age (years)",
+    k="← more flexible        k (neighbours averaged)        less flexible →",
+    df="Flexibility (degrees of freedom)",
+)
 
 matplotlib.rcParams.update(
     {

@@ -130,6 +130,12 @@ def test_saved_outputs_need_no_kernel(path):
 
 
 @each_lecture
+def test_saved_outputs_name_no_folder_on_the_authors_machine(path):
+    shown = " ".join(map(printed, read(path).cells))
+    assert re.findall(r"(?<![\w.])(?:/[\w.-]+){2,}|\b[A-Z]:\\\S+", shown) == []
+
+
+@each_lecture
 def test_code_is_short_and_stands_alone(path):
     for cell in read(path).cells:
         assert slide_type(cell) in ("slide", "fragment", "skip", "notes")
