@@ -36,6 +36,30 @@ def test_copies_match_their_master(path, master):
     assert path.with_name(Path(master).name).read_bytes() == (ROOT / master).read_bytes()
 
 
+def too_new_for_hosted_notebooks(*paths, rule="F821"):
+    """Python's own `feature_version` lets `lazy import` through, so ruff is asked."""
+    ruff = [sys.executable, "-m", "ruff", "check", "--isolated", "--no-cache", "--quiet"]
+    options = ["--target-version=py312", f"--select={rule}"]
+    done = subprocess.run([*ruff, *options, *paths], capture_output=True, text=True)
+    return done.stdout + done.stderr
+
+
+@each_assignment
+def test_what_students_run_suits_python_3_12(path):
+    assert too_new_for_hosted_notebooks(path, path.with_name("checks.py")) == ""
+    # A blank handout leaves names undefined, so only its syntax can be held to account.
+    handout = ROOT / "assignments" / path.relative_to(ROOT / "source")
+    assert too_new_for_hosted_notebooks(handout, handout.with_name("checks.py"), rule="E9") == ""
+
+
+@pytest.mark.parametrize("source", ["lazy import os", "t''", "[*x for x in ()]", "frozendict()"])
+def test_newer_python_in_a_cell_is_noticed(source, tmp_path):
+    compile(source, "cell", "exec")
+    notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(source)])
+    nbformat.write(notebook, tmp_path / "new.ipynb")
+    assert "3.1" in too_new_for_hosted_notebooks(tmp_path / "new.ipynb")
+
+
 @each_assignment
 def test_each_function_has_five_right_and_eight_wrong_answers(path):
     functions = [cell for cell in answer_cells(path, "code") if cell.source.startswith("def ")]
