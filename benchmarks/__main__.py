@@ -15,7 +15,7 @@ from benchmarks.measure import Timing, extended, timed
 from benchmarks.week import GRADE, week
 from holdout.course.course import Course
 
-CORES = len(os.sched_getaffinity(0))
+CORES = os.process_cpu_count() or 1
 PEER_SAMPLE, OTTER_SAMPLE = 10, 4
 """Submissions for each core that a slow peer is timed on. Few make nbgrader's slope unsteady."""
 

@@ -11,20 +11,18 @@ import sys
 from pathlib import Path
 
 from holdout.engine.processes.launcher import SETTINGS
+lazy from holdout.engine.processes.warm_up import WarmUp
+lazy from holdout.engine.shell import Shell
+lazy from holdout.engine.steps import CellRun
 
 
 def run(notebook: list[str]) -> None:
-    from holdout.engine.shell import Shell
-    from holdout.engine.steps import CellRun
-
     for source in notebook:
         Shell.shared().run(CellRun(source))
 
 
 def main(jobs: Path, folder: Path) -> None:
-    os.environ.update(SETTINGS)
-    from holdout.engine.processes.warm_up import WarmUp
-
+    os.environ.update(SETTINGS)  # before the lazy imports, since libraries read these as they load
     imports, notebooks = json.loads(jobs.read_text())
     WarmUp().load(imports)
     os.chdir(folder)
@@ -32,7 +30,7 @@ def main(jobs: Path, folder: Path) -> None:
     gc.freeze()
     running = 0
     for notebook in notebooks:
-        if running == len(os.sched_getaffinity(0)):
+        if running == os.process_cpu_count():
             os.wait()
             running -= 1
         if not os.fork():

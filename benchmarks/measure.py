@@ -9,7 +9,7 @@ from pathlib import Path
 
 import psutil
 
-Command = Sequence[str | Path]
+type Command = Sequence[str | Path]
 
 
 @dataclass(frozen=True)

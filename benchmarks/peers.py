@@ -10,7 +10,6 @@ import venv
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
-from typing import Any
 
 import nbformat
 
@@ -25,7 +24,7 @@ from holdout.repair.choosing import find_notebooks
 from holdout.repair.rebuilding import Repaired
 from holdout.syntax import imported_modules
 
-Scores = dict[str, dict[str, float | None]]
+type Scores = dict[str, dict[str, float | None]]
 OTTER = Path("build", "otter").resolve()
 
 
@@ -46,7 +45,7 @@ def copy_with(root: Path, students: list[str], target: Path) -> Path:
     return target
 
 
-def side_by_side(job: Callable[[Any], object], items: list[Any], cores: int) -> float:
+def side_by_side[Item](job: Callable[[Item], object], items: list[Item], cores: int) -> float:
     started = time.perf_counter()
     with ThreadPoolExecutor(cores) as pool:
         list(pool.map(job, items))
@@ -79,7 +78,7 @@ class Bare:
         ]
 
     def floor(self, students: list[str], scratch: Path) -> float:
-        imports = [m for code in instructors_code(self._assignment) for m in imported_modules(code)]
+        imports = [*imported_modules(code) for code in instructors_code(self._assignment)]
         notebooks = [
             [c.whole_source for c in cells] for s in students for cells in self._notebooks(s)
         ]

@@ -5,7 +5,7 @@ import os
 from collections.abc import Iterable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Protocol
 
 import psutil
 
@@ -50,11 +50,11 @@ class LocalWorkers:
         self.pool.shutdown(wait=False, cancel_futures=True)
 
 
-def as_finished[Key](
-    jobs: Iterable[tuple[Key, Future[Any]]], window: int
-) -> Iterator[list[tuple[Key, Future[Any]]]]:
+def as_finished[Key, Value](
+    jobs: Iterable[tuple[Key, Future[Value]]], window: int
+) -> Iterator[list[tuple[Key, Future[Value]]]]:
     """Take only a few jobs at a time from a lazy supply, so that memory does not grow with it."""
-    supply, running = iter(jobs), dict[Future[Any], Key]()
+    supply, running = iter(jobs), dict[Future[Value], Key]()
     while True:
         while len(running) < window and (job := next(supply, None)):
             running[job[1]] = job[0]

@@ -41,7 +41,7 @@ def find_notebooks(assignment: Assignment, files: Files) -> Found:
             candidates[_recognise(assignment, path, cells)][path] = cells
         except NotGradable as problem:
             rejected[path] = NotGradable(problem.status, f"{path} {problem.reason}.")
-    used = {path for found in candidates.values() for path in found}
+    used = {*found for found in candidates.values()}
     others = {path: data for path, data in files.items() if path not in paths}
     notebooks: dict[str, Repaired | NotGradable] = {}
     for handout in assignment.handouts:

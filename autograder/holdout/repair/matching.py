@@ -67,7 +67,7 @@ def _trusted_ids(
 
 def _match_edited(handout: Handout, pieces: list[Piece]) -> None:
     taken = {piece.slot for piece in pieces}
-    answer_names = frozenset().union(*wanted_names(handout).values())
+    answer_names = {*names for names in wanted_names(handout).values()}
     for slot, cell in enumerate(handout.cells):
         if slot in taken or cell.role is Role.ANSWER or not cell.source.strip():
             continue
@@ -114,7 +114,7 @@ def _one_of_each_locked_cell(handout: Handout, pieces: list[Piece]) -> list[Piec
 def _added_code(handout: Handout, original: Cell, edited: Cell) -> Cell | None:
     if not original.is_code or edited.source == original.source:
         return None
-    wanted = frozenset().union(*wanted_names(handout).values())
+    wanted = {*names for names in wanted_names(handout).values()}
     given = syntax.names(original.source).binds
     added = []
     for node in syntax.statements(edited.source):
