@@ -1,15 +1,32 @@
 PYTHON ?= python3
 COURSE ?= .
 BIN := $(CURDIR)/.venv/bin
+VERSION := $(shell cat .python-version)
+VENV := .venv/python-$(VERSION)
 INSTALLED := .venv/installed
+IS_NEW_ENOUGH := import sys; sys.exit(sys.version_info < tuple(map(int, "$(VERSION)".split("."))))
+USERS_PATH := $(PATH)
 export PATH := $(BIN):$(PATH)
 
 .PHONY: install demo lab slides assignments lint test bench
 
 install: $(INSTALLED)
 
-$(INSTALLED): pyproject.toml
-	$(PYTHON) -m venv .venv
+# With .venv first on the path, python3 would be the very one that is to be replaced.
+$(VENV): PATH := $(USERS_PATH)
+$(VENV):
+	@"$(BIN)/python" -c 'import pip; $(IS_NEW_ENOUGH)' 2>/dev/null || { \
+	    $(PYTHON) -c '$(IS_NEW_ENOUGH)' || { \
+	        echo "Holdout needs Python $(VERSION) or later, and $(PYTHON) is not that." \
+	            "Install it, and run: make install PYTHON=python$(VERSION)" >&2; \
+	        exit 1; \
+	    }; \
+	    echo "Building a new .venv with $$($(PYTHON) --version)."; \
+	    $(PYTHON) -m venv --clear .venv; \
+	}
+	@touch $@
+
+$(INSTALLED): pyproject.toml $(VENV)
 	"$(BIN)/python" -m pip install --quiet --editable ".[dev]"
 	touch $@
 

@@ -4,22 +4,8 @@ channels:
   - conda-forge
   - nodefaults
 dependencies:
-  - python=3.11
-  - cloudpickle
-  - filelock
-  - ipywidgets
-  - jupyterlab
-  - matplotlib-base
-  - msgpack-python
-  - nbgrader
-  - nh3
-  - pandas
+  - python=3.15
   - pip
-  - psutil
-  - python-xxhash
-  - scikit-learn
-  - scipy
-  - tqdm
-  # Holdout itself, and the few small libraries that it needs beyond these.
+  # Holdout, and the libraries that pyproject.toml lists. conda-forge lacks some for this Python.
   - pip:
       - .
