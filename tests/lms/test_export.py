@@ -98,6 +98,24 @@ def test_canvas_feedback_is_a_notebook_with_the_latest_marks(marked):
     assert not any(b"1234567" in data for data in sent.values())
 
 
+def test_pages_that_nbgrader_wrote_are_never_shipped(marked):
+    export(marked)
+    ours = unzipped(marked.root / "out-feedback.zip")
+    marked.nbgrader("generate_feedback", "ps1", "--force", "--student", "ann")
+    assert "1234567" in marked.feedback("ann")
+    write(marked.root / "feedback/bo/ps1/ps1.html", marked.feedback("bo") + "1234567")
+    export(marked)
+    assert unzipped(marked.root / "out-feedback.zip") == ours
+    assert "1234567" not in marked.feedback("ann") + marked.feedback("bo")
+
+
+def test_a_foreign_page_that_cannot_be_written_again_stops_the_export(marked):
+    write(marked.root / "feedback/bo/ps1/ps1.html", "1234567")
+    (marked.root / ".holdout/ps1/graded/bo/results.json").unlink()
+    assert "The stored results of bo are lost" in export(marked).text
+    assert not list(marked.root.glob("*out*.zip*"))
+
+
 def test_canvas_feedback_on_a_zip_is_a_zip():
     (data,) = canvas.feedback("a_1_2_work.zip", {"ps1.html": b"page"}).values()
     assert zipfile.ZipFile(io.BytesIO(data)).read("ps1.html") == b"page"

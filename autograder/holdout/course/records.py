@@ -24,7 +24,7 @@ class Receipt:
     grader: str
     """A digest of how it was graded."""
     page: str = ""
-    """A digest of the marks and notices on the feedback page."""
+    """A digest of the feedback pages as we wrote them, and of the marks and notices on them."""
     format: int = 1
 
 

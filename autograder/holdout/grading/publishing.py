@@ -53,25 +53,30 @@ class Publisher:
                 files.write_atomically(folder / path, data, self._autograded_mode)
         self._share(folder)
 
-    def refresh_feedback(self, receipt: Receipt, marks: Marks) -> bool:
-        """Make the pages show these marks. False if the stored results are lost."""
+    def refresh_feedback(self, receipt: Receipt, marks: Marks) -> Files:
+        """Our own pages, showing these marks. Empty if the stored results are lost.
+
+        Any other page is written over: those of `nbgrader generate_feedback` show hidden tests.
+        """
         name, student = self._assignment.name, receipt.record.student
         folder = self._course.feedback(name, student)
-        is_there = all((folder / f"{h.name}.html").is_file() for h in self._assignment.handouts)
-        if is_there and receipt.page == digest(marks, self._notices.lines(student, marks)):
-            return True
-        if results := self._records.results(student):
-            ignored = self._course.folders.ignore
-            submitted = files.read_submission(self._course.submitted(name, student), ignored)
-            self.feedback(receipt, submitted, results, marks)
-        return bool(results)
+        paths = (folder / f"{handout.name}.html" for handout in self._assignment.handouts)
+        pages = {path.name: path.read_bytes() for path in paths if path.is_file()}
+        notices = self._notices.lines(student, marks)
+        if pages and receipt.page == _pages_digest(pages, marks, notices):
+            return pages
+        if not (results := self._records.results(student)):
+            return {}
+        ignored = self._course.folders.ignore
+        submitted = files.read_submission(self._course.submitted(name, student), ignored)
+        return self.feedback(receipt, submitted, results, marks)
 
-    def feedback(self, receipt: Receipt, submitted: Files, results: Results, marks: Marks) -> None:
-        """Write the pages, and then the receipt that vouches for them."""
+    def feedback(self, receipt: Receipt, submitted: Files, results: Results, marks: Marks) -> Files:
+        """Write the pages, and then the receipt that vouches for them. Returns the pages."""
         student = receipt.record.student
         notices = self._notices.lines(student, marks)
         folder = self._course.feedback(self._assignment.name, student)
-        contents = {name: submitted[name] for name in EXCHANGE_FILES if name in submitted}
+        pages = {}
         for result in results:
             page = feedback_page(
                 self._assignment.name,
@@ -81,11 +86,13 @@ class Publisher:
                 notices,
                 submitted | self._assignment.files,
             )
-            contents[f"{result.name}.html"] = page.encode(errors="replace")
-        for path, data in contents.items():
+            pages[f"{result.name}.html"] = page.encode(errors="replace")
+        stamps = {name: submitted[name] for name in EXCHANGE_FILES if name in submitted}
+        for path, data in (stamps | pages).items():
             files.write_atomically(folder / path, data, self._feedback_mode)
         self._share(folder)
-        self._records.save_receipt(replace(receipt, page=digest(marks, notices)))
+        self._records.save_receipt(replace(receipt, page=_pages_digest(pages, marks, notices)))
+        return pages
 
     @cached_property
     def _given_files(self) -> Path:
@@ -102,6 +109,10 @@ class Publisher:
             for path in [*above, *(Path(parent) for parent, _, _ in os.walk(folder))]:
                 if path.stat().st_uid == os.getuid():
                     path.chmod(path.stat().st_mode | stat.S_ISGID | stat.S_IRWXG)
+
+
+def _pages_digest(pages: Files, marks: Marks, notices: list[str]) -> str:
+    return digest(marks, notices, contents=dict(sorted(pages.items())))
 
 
 def _clear(folder: Path, keep: set[str]) -> None:

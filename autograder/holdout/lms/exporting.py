@@ -103,19 +103,17 @@ def _own_sheet(assignment: Assignment, standings: list[Standing], absent: dict[s
 def _fresh_pages(
     course: Course, assignment: Assignment, standings: list[Standing]
 ) -> Iterator[tuple[str, Files]]:
-    """Each student's pages, written again first if they do not show these very marks."""
+    """Each student's pages, written again first unless they are ours and show these marks."""
     name = assignment.name
     records, publisher = Records(course, name), Publisher(course, assignment)
     for standing in standings:
         student = standing.student
         receipt = records.receipt(student)
-        if not (receipt and publisher.refresh_feedback(receipt, standing.marks)):
+        if not (receipt and (pages := publisher.refresh_feedback(receipt, standing.marks))):
             raise HoldoutError(
                 f"The stored results of {student} are lost. Run `holdout grade {name}` again."
             )
-        folder = course.feedback(name, student)
-        pages = (f"{handout.name}.html" for handout in assignment.handouts)
-        yield student, {page: (folder / page).read_bytes() for page in pages}
+        yield student, pages
 
 
 def _write_zip(path: Path, parts: Iterator[Files]) -> None:
