@@ -11,7 +11,9 @@ import sqlalchemy
 from nbgrader import api
 from nbgrader.converters import GenerateAssignment, NbGraderException
 from nbgrader.coursedir import CourseDirectory
+from traitlets.config import Config
 
+from holdout.authoring.leftovers import ClearLeftovers
 from holdout.course.assignments import load_assignment, read_source
 from holdout.course.course import Course
 from holdout.engine import scoring
@@ -66,6 +68,9 @@ class _Complaints(logging.Handler):
 
 
 def _generate(converter: GenerateAssignment, name: str) -> None:
+    # nbgrader refuses some attachments in a mark scheme, and misses the rest. We remove them all.
+    converter.update_config(Config(ClearMarkScheme={"check_attachment_leakage": False}))
+    converter.preprocessors = [*converter.preprocessors, ClearLeftovers]
     complaints = _Complaints()
     converter.log = logging.Logger("release")
     converter.log.addHandler(complaints)

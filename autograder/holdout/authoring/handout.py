@@ -14,7 +14,7 @@ from holdout.course.course import Course
 from holdout.errors import HoldoutError
 from holdout.lms.formats import archive
 from holdout.model import Assignment, Files, NotGradable
-from holdout.repair.reading import read_cells
+from holdout.repair.reading import read_notebook, to_cell
 
 _ENVIRONMENT = "environment.yml"
 _MARKER = re.compile(
@@ -142,5 +142,7 @@ def _texts(value: object) -> Iterator[str]:
 def _gist(path: str, data: bytes) -> object:
     """nbgrader may give cells new ids each time."""
     with contextlib.suppress(NotGradable):
-        return [cell.source for cell in read_cells(data)] if path.endswith(".ipynb") else data
+        if path.endswith(".ipynb"):
+            cells = read_notebook(data)["cells"]
+            return [(to_cell(cell).source, cell.get("attachments") or {}) for cell in cells]
     return data

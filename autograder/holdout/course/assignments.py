@@ -5,11 +5,15 @@ the cells and the solutions.
 """
 
 import contextlib
+import html
 import json
+import re
+import urllib.parse
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
+import mistune
 import nbformat
 from nbgrader import api, preprocessors, utils
 
@@ -20,6 +24,11 @@ from holdout.errors import HoldoutError
 from holdout.model import Assignment, Cell, Handout, NotGradable, Role
 from holdout.repair import reading
 from holdout.repair.choosing import landmarks
+
+_ADDRESS = re.compile(r"""<!--.*?-->|\b(?:src|href)\s*=\s*("[^"]*"|'[^']*'|[^\s>]+)""", re.I | re.S)
+_to_html = mistune.create_markdown(
+    renderer=mistune.HTMLRenderer(escape=False, allow_harmful_protocols=True)
+)
 
 
 def load_assignment(course: Course, gradebook: api.Gradebook, name: str) -> Assignment:
@@ -52,6 +61,22 @@ def read_source(path: Path) -> dict[str, Any]:
         raise HoldoutError(f"{path} {problem.reason}. Restore it from a backup.") from None
 
 
+def links(markdown: str) -> set[str]:
+    """The address of each picture and link that the text displays."""
+    found = filter(None, _ADDRESS.findall(str(_to_html(markdown))))
+    return {urllib.parse.unquote(html.unescape(address.strip("\"'"))) for address in found}
+
+
+def linked_attachments(attachments: dict[str, Any], markdown: str) -> dict[str, Any]:
+    """Without those that the text does not display, such as a picture in a part that was cut."""
+    shown = links(markdown) if attachments else set()
+    return {
+        name: bundle
+        for name, bundle in attachments.items()
+        if f"attachment:{urllib.parse.unquote(name)}" in shown
+    }
+
+
 def _handout(course: Course, notebook: api.Notebook, path: Path) -> Handout:
     kernel = json.loads(notebook.kernelspec or "{}")
     if kernel.get("language", "python") != "python":
@@ -74,6 +99,11 @@ def _handout(course: Course, notebook: api.Notebook, path: Path) -> Handout:
             f"{path.name} no longer has the cell {min(stored)}, which was released. "
             f"Run `holdout release {notebook.assignment.name}` to bring the gradebook up to date."
         )
+    # A mark scheme's pictures stay for the markers. A page embeds only those in `source`.
+    cells = [
+        replace(cell, attachments=linked_attachments(cell.attachments, cell.whole_source))
+        for cell in cells
+    ]
     return Handout(notebook.name, tuple(cells), solutions, {"kernelspec": kernel} if kernel else {})
 
 
