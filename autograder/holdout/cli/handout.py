@@ -18,7 +18,8 @@ def run(args: Namespace) -> int:
     try:
         data, names = build(course, name, args.allow)
     except Leaks as leaks:
-        print(f"No handout was written: {name} would give answers away.", *leaks.lines, sep="\n  ")
+        lines = map(common.printable, leaks.lines)
+        print(f"No handout was written: {name} could give answers away.", *lines, sep="\n  ")
         print(
             f"Mend {common.nearby(course.source(name))} and run `holdout release {name}`. "
             "If students are meant to see a file, add --allow FILE."

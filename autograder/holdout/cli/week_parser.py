@@ -18,7 +18,7 @@ def _add_handout(commands: Any) -> None:
         "handout",
         "zip a released assignment for students",
         "It adds the environment file and instructions, and refuses if a solution or a hidden "
-        "test would be inside.",
+        "test would be inside, or if a file cannot be searched for them.",
     )
     handout.add_argument("assignment", metavar="ASSIGNMENT")
     handout.add_argument("--output", type=Path, metavar="ZIP", help="default: build/ASSIGNMENT.zip")
@@ -27,7 +27,7 @@ def _add_handout(commands: Any) -> None:
         action="append",
         default=[],
         metavar="FILE",
-        help="a file that only looks like a leak; may be repeated",
+        help="a file or folder to hand out without searching it; may be repeated",
     )
 
 
@@ -63,7 +63,7 @@ def _add_export(commands: Any) -> None:
         commands,
         "export",
         "write final scores to a sheet, and zip the feedback",
-        "With a roster, it writes a copy with only this assignment's scores changed; without, a "
+        "With a roster, it writes a sheet that changes only this assignment's scores; without, a "
         "table by student and question. It exits with 1 if any submission is left unfilled.",
     )
     export.add_argument("assignment", metavar="ASSIGNMENT")
