@@ -19,7 +19,7 @@ _MARKER = re.compile(
 _TELLING_NAME = re.compile(r"(?<![a-z])(solutions?|answer.?key)(?![a-z])[^/]*", re.IGNORECASE)
 _MIN_SECRET = 20
 """Fewer characters than this can be the same by chance."""
-_MIN_PHRASE = 8
+_MIN_PHRASE, _MAX_PHRASE = 8, 16
 _LEAKED_SHARE = 0.8
 
 _PHRASE_BREAK = re.compile(r"\$[^$]*\$|\]\([^)]*\)|<[^<>]*>|[^\w\s]|_")
@@ -102,12 +102,17 @@ def _secrets(assignment: Assignment) -> Iterator[_Secret]:
         lines = _Secret(what, frozenset(map(_squeezed, cut)))
         if lines.size >= _MIN_SECRET:
             yield lines
-        if not cell.is_code:
-            # Rendering changes a line's emphasis, links and formulas, but not the words between.
-            between = (_squeezed(phrase) for line in cut for phrase in _PHRASE_BREAK.split(line))
-            kept = frozenset(p for p in between if len(p) >= _MIN_PHRASE and p not in public)
-            if (phrases := _Secret(what, kept)).size >= 2 * _MIN_SECRET:
-                yield phrases
+        kept = frozenset(phrase for phrase in _phrases(cut, cell.is_code) if phrase not in public)
+        if (phrases := _Secret(what, kept)).size >= 2 * _MIN_SECRET:
+            yield phrases
+
+
+def _phrases(lines: set[str], is_code: bool) -> Iterator[bytes]:
+    """Parts that outlast rendering, which clips long lines and changes links and formulas."""
+    for line in lines:
+        for text in map(_squeezed, [line] if is_code else _PHRASE_BREAK.split(line)):
+            cuts = (text[start : start + _MAX_PHRASE] for start in range(0, len(text), _MAX_PHRASE))
+            yield from (phrase for phrase in cuts if len(phrase) >= _MIN_PHRASE)
 
 
 def _secret_links(assignment: Assignment) -> dict[str, str]:

@@ -40,6 +40,10 @@ _WEB_ARCHIVE = re.compile(rb"(?:[\w-]+:.*\n(?:[ \t].*\n)*){0,40}?MIME-Version:",
 _PICKLE = re.compile(rb"\x80[\x02-\x05]|ccloudpickle|cdill")
 _PICKLED_CODE = re.compile(rb"cloudpickle|dill\._dill")
 _EMBEDDED = re.compile(r";base64,((?:[A-Za-z0-9+/]{4})++(?:[A-Za-z0-9+/]{2,3}={1,2})?)")
+_STRING = re.compile(r"[^\0-\x08\x0e-\x1f\ufffd]{4,}")
+_ENCODINGS = """utf_8 utf_16 utf_16_be utf_16_le utf_32 utf_32_be utf_32_le cp1252 cp1250 cp1251
+    mac_roman cp932 cp949 cp950 gb18030"""
+"""Trying every encoding takes ten times as long on a large table."""
 _MEDIA = ("image/", "audio/", "video/", "font/")
 _DATA = """.arrow .dbf .db .dcm .dta .ds_store .feather .fits .grib .h5 .hdf .hdf5 .mat .nc .nii
     .npy .onnx .orc .parquet .pq .rda .rdata .rds .safetensors .sas7bdat .sav .shp .shx .sqlite
@@ -167,14 +171,13 @@ def _text(data: bytes, is_data: bool) -> str:
     is_pickle = bool(_PICKLE.match(data))
     if is_pickle and _PICKLED_CODE.search(data):
         raise _Unsearchable("it is a pickle with compiled code in it")
-    # Binary formats keep strings as UTF-8, or as wide characters padded with zeros.
-    strings = data.replace(b"\0", b"").decode(errors="ignore")
     if is_data or is_pickle:
-        return strings
-    decoded = charset_normalizer.from_bytes(data).best()
+        # Binary formats keep strings as UTF-8, or as wide characters padded with zeros.
+        return "\n".join(_STRING.findall(data.replace(b"\0", b"").decode(errors="replace")))
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=_ENCODINGS.split()).best()
     if decoded is None or "\0" in (text := str(decoded)):
         raise _Unsearchable("it is not text, nor a known kind of data or archive")
-    return text if text == strings else f"{text}\n{strings}"  # the encoding is only a best guess
+    return text
 
 
 def _pdf(data: bytes) -> Iterator[str | tuple[str, bytes]]:
