@@ -17,11 +17,19 @@ from downloads import (
 from courses import graded, write
 from holdout.lms.formats import canvas
 
-FILLED = (
-    CANVAS_SHEET.replace("9.50,,", "9.50,9.5,")
-    .replace("7.00,,", "7.00,2.5,")
-    .replace("6.00,,", "6.00,8,")
-)
+UPLOAD = """\
+Student,ID,SIS User ID,SIS Login ID,Section,PS 1: Doubling (71)
+"Abel, Ann",101,00017,ann,A,9.5
+"Brandt, Bö",102,00018,bo,A,2.5
+"Doe, Jane",104,00020,jdoe2,B,8
+"""
+OWN_SHEET = """\
+Name,ID,Login,Quiz,ps1,Total
+"Abel, Ann",00017,ann,9.50,,95.00
+"Brandt, Bö",00018,bo,7.00,,70.00
+"Faraway, Fay",00022,fay,4.00,1.00,25.00
+"""
+FILLED = OWN_SHEET.replace("9.50,,", "9.50,9.5,").replace("7.00,,", "7.00,2.5,")
 
 
 def output(course):
@@ -44,9 +52,9 @@ def as_moodle(course):
     return sheet
 
 
-def test_only_final_scores_change_in_a_canvas_sheet(marked):
+def test_canvas_is_sent_only_this_assignments_final_scores(marked):
     outcome = export(marked, CANVAS_SHEET)
-    assert output(marked).decode() == FILLED
+    assert output(marked).decode() == UPLOAD
     assert outcome.code == 1
     for part in (
         '3 of 6 scores filled in the column "PS 1: Doubling (71)"',
@@ -72,13 +80,18 @@ def european(text):
         lambda text: ("Spring term\n\n" + text.rstrip()).encode(),
         lambda text: text.upper().encode(),
         lambda text: text.replace(",000", ",").replace(", ", " ").replace(",", "\t").encode(),
-        lambda text: text.replace(",101,", ",101.0,").encode(),
+        lambda text: text.replace(",00017,", ",17.0,").encode(),
     ],
-    ids=["semicolons", "windows", "blank rows", "title", "upper case", "tabs, no zeros", "101.0"],
+    ids=["semicolons", "windows", "blank rows", "title", "upper case", "tabs, no zeros", "17.0"],
 )
 def test_a_sheet_comes_back_as_it_was_saved(marked, saved):
-    export(marked, saved(CANVAS_SHEET))
+    export(marked, saved(OWN_SHEET))
     assert output(marked) == saved(FILLED)
+
+
+def test_a_canvas_upload_keeps_the_sheets_style_and_starts_with_its_headings(marked):
+    export(marked, "\ufeffSpring term\r\n" + european(CANVAS_SHEET).replace("\n", "\r\n"))
+    assert output(marked).decode() == "\ufeff" + european(UPLOAD).replace("\n", "\r\n")
 
 
 def test_canvas_feedback_is_a_notebook_with_the_latest_marks(marked):
@@ -123,7 +136,7 @@ def test_canvas_feedback_on_a_zip_is_a_zip():
 
 def test_moodle_worksheet_and_feedback(marked):
     sheet = as_moodle(marked)
-    export(marked, sheet)
+    assert "Upload the scores first" in export(marked, sheet).text
     assert output(marked).decode() == sheet.replace(",,10", ",9.5,10", 1).replace(",,10", ",2.5,10")
     assert set(unzipped(marked.root / "out-feedback.zip")) == {
         "Ann Abel_7_assignsubmission_file/ps1.html",

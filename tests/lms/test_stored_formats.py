@@ -23,7 +23,7 @@ def test_it_exports_without_being_graded_again(stored):
     assert stored.record("gus").status is Status.UNREADABLE
     export(stored, CANVAS_SHEET)
     scores = exported(stored, "SIS Login ID", "PS 1: Doubling (71)")
-    assert (float(scores["ann"]), float(scores["bo"]), scores["gus"]) == (9.5, 2.5, "")
+    assert (float(scores["ann"]), float(scores["bo"]), "gus" in scores) == (9.5, 2.5, False)
     assert "Nicely put." in stored.feedback("ann")
     assert '<pre class="stdout">squares' in stored.feedback("bo")
     assert "abelann_101_9001_ps1.ipynb" in unzipped(stored.root / "out-feedback.zip")

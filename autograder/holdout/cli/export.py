@@ -44,6 +44,11 @@ def run(args: Namespace) -> int:
     print(f"Scores: {common.nearby(output)}")
     if done.feedback:
         print(f"Feedback: {common.nearby(done.feedback)}")
+        if roster and roster.system is System.MOODLE:
+            print(
+                "Upload the scores first, and the feedback after. Moodle skips each row whose "
+                "feedback or grade is newer than the worksheet."
+            )
     is_complete = len(filled.students) + len(filled.excused) == len(done.standings)
     return OK if is_complete else CHECKS_FAILED
 
@@ -54,7 +59,7 @@ def _print_lists(done: Export, name: str) -> None:
     final = [standing for standing in done.standings if standing.student in exported]
     listing.show("Not handed in, and left as they were", filled.absent)
     for title, details in (
-        ("Excused or marked in words, and left as they were", filled.excused),
+        ("Excused, and left as they were", filled.excused),
         ("Lateness", {s.student: f"{number(s.points)} -> {s.score:g}" for s in final if s.penalty}),
         ("Changed in the sheet", filled.changed),
         ("Left unfilled", filled.refused),

@@ -18,7 +18,7 @@ from holdout.lms.filling import Filled, fill
 from holdout.lms.formats import systems
 from holdout.lms.formats.roster import Roster
 from holdout.lms.formats.sheet import new_sheet
-from holdout.lms.model import Delivery, Standing
+from holdout.lms.model import Delivery, Person, Standing
 from holdout.lms.reporting import save_report
 from holdout.lms.standings import absentees, everyone, read_standings
 from holdout.model import Assignment, Files
@@ -54,7 +54,9 @@ def export(
         Deadlines(course, name).require_known(set(people))
         if roster:
             points = sum(question.points for question in questions_of(assignment))
-            filled = fill(roster, name, standings, people, points, column, scale)
+            students = {*collection.enrolled, *(standing.student for standing in standings)}
+            in_class = {student: people.get(student, Person()) for student in students}
+            filled = fill(roster, name, standings, in_class, points, column, scale)
         else:
             absent = absentees(collection, standings, people)
             filled = _own_sheet(assignment, standings, absent)

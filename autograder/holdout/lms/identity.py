@@ -3,49 +3,32 @@
 import itertools
 from collections import Counter, defaultdict
 from collections.abc import Callable, Container, Iterator, Mapping
-from dataclasses import dataclass
 
+from holdout.lms.conflicts import LASTING, Conflicts, keys_of
 from holdout.lms.formats import names
 from holdout.lms.model import Person, participant_kind
 
-_LASTING = ("canvas", "id", "login", "email")
-"""Surest first."""
-
-
-@dataclass(frozen=True)
-class _Rule:
-    """One way to tell that two records are of one person."""
-
-    signs: Callable[[Person], set[str]]
-    """They share one of these,"""
-    must_agree: tuple[str, ...] = ()
-    """and differ on none of these kinds of key."""
-    checks_names: bool = False
-
-    def allows(self, one: Person, other: Person) -> bool:
-        are_real_names = all(person.keys.keys() - {"label", "folder"} for person in (one, other))
-        if self.checks_names and are_real_names and not names.may_be_one(one.name, other.name):
-            return False
-        shared = (kind for kind in self.must_agree if kind in one.keys and kind in other.keys)
-        return all(names.same_key(one.keys[k]) == names.same_key(other.keys[k]) for k in shared)
+type _Rule = Callable[[Person], set[str]]
+"""Gives the signs of one kind that two records of one person would share."""
 
 
 def recognise(people: list[Person], known: Mapping[str, Person], assignment: str) -> dict[int, str]:
     """Pairs each person, by position, with the one of `known` who can only be them."""
     paired: dict[int, str] = {}
+    conflicts = Conflicts(people, known.values())
     for rule in _rules(assignment):
         if len(paired) == len(people):
             break
         index = defaultdict(set)
         for key, other in known.items():
-            for sign in rule.signs(other):
+            for sign in rule(other):
                 index[sign].add(key)
         # Those already paired still count as rivals: a name that two people have decides nothing.
         candidates = [
             {
                 key
-                for key in set().union(*(index.get(sign, ()) for sign in rule.signs(person)))
-                if rule.allows(person, known[key])
+                for key in set().union(*(index.get(sign, ()) for sign in rule(person)))
+                if not conflicts.exist(person, known[key])
             }
             for person in people
         ]
@@ -59,20 +42,43 @@ def recognise(people: list[Person], known: Mapping[str, Person], assignment: str
     return paired
 
 
+def disputes(
+    people: list[Person], known: Mapping[str, Person], paired: dict[int, str]
+) -> dict[int, list[str]]:
+    """For each who is not paired, those of `known` with whom they share a key and yet conflict."""
+    conflicts, holders = Conflicts(people, known.values()), defaultdict(set)
+    for student in known.keys() - paired.values():
+        for key in keys_of(known[student]):
+            holders[key].add(student)
+    found = {}
+    for number, person in enumerate(people):
+        sharers = {student for key in keys_of(person) for student in holders[key]}
+        rivals = sorted(student for student in sharers if conflicts.exist(person, known[student]))
+        if rivals and number not in paired:
+            found[number] = rivals
+    return found
+
+
 def enrol(
     people: list[Person], known: dict[str, Person], assignment: str, others: Container[str] = ()
-) -> list[str]:
-    """The student id of each, adding newcomers and what is newly learnt to `known`."""
+) -> tuple[dict[int, str], dict[int, list[str]]]:
+    """The student id of each by position, adding newcomers and what is newly learnt to `known`.
+
+    Those whose keys are in dispute get no id, and come second, as from `disputes`.
+    """
     possible = {student: person for student, person in known.items() if student not in others}
     paired = recognise(people, with_own_ids(possible), assignment)
+    disputed = disputes(people, with_own_ids(possible), paired)
     taken = {student.casefold() for student in known}
     namesakes = Counter(names.words(person.name) for person in people)
     # Records that are alike in every way cannot be told apart, and need no new ids either.
     alike = defaultdict(list)
     for spare in sorted(possible.keys() - paired.values(), reverse=True):
         alike[repr(known[spare])].append(spare)
-    students = []
+    students = {}
     for number, person in enumerate(people):
+        if number in disputed:
+            continue
         if number in paired:
             student = paired[number]
         elif spares := alike.get(repr(person)):
@@ -82,8 +88,8 @@ def enrol(
             student = next(option for option in options if option.casefold() not in taken)
             taken.add(student.casefold())
         known[student] = merged(known.get(student, Person()), person)
-        students.append(student)
-    return students
+        students[number] = student
+    return students, disputed
 
 
 def with_own_ids(known: Mapping[str, Person]) -> dict[str, Person]:
@@ -95,27 +101,22 @@ def with_own_ids(known: Mapping[str, Person]) -> dict[str, Person]:
 
 
 def merged(old: Person, new: Person) -> Person:
-    """A name from a file never replaces one from a roster, which has more keys beside it."""
-    name = old.name if old.name and (len(new.keys) == 1 or not new.name) else new.name
+    """A name from a file, which has a single key beside it, never replaces one from a roster."""
+    is_from_file = len(new.keys) == 1 and not new.keys.keys() & {"id", "login", "email"}
+    name = old.name if old.name and (is_from_file or not new.name) else new.name
     return Person(name, old.keys | new.keys)
 
 
 def _rules(assignment: str) -> Iterator[_Rule]:
     """Surest first."""
 
-    def key(kind: str) -> Callable[[Person], set[str]]:
+    def key(kind: str) -> _Rule:
         return lambda person: {names.same_key(person.keys[kind])} if kind in person.keys else set()
 
-    yield _Rule(key(participant_kind(assignment)))
-    for rank, kind in enumerate(_LASTING):
-        yield _Rule(key(kind), _LASTING[:rank])
-    yield _Rule(lambda person: {person.keys.get("label", "")} - {""}, _LASTING)
-    # One person's Canvas number may be another's student number.
-    yield _Rule(names.aliases, _LASTING, checks_names=True)
-    yield _Rule(
-        lambda person: names.spellings(person.name or person.keys.get("folder", "")),
-        (*_LASTING, participant_kind(assignment)),
-    )
+    yield from map(key, (participant_kind(assignment), *LASTING))
+    yield lambda person: {person.keys.get("label", "")} - {""}
+    yield names.aliases
+    yield lambda person: names.spellings(person.name or person.keys.get("folder", ""))
 
 
 def _new_ids(person: Person, assignment: str, has_namesake: bool) -> Iterator[str]:

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from holdout.errors import HoldoutError
 from holdout.lms import identity
-from holdout.lms.formats import moodle, names, plain
+from holdout.lms.conflicts import described, keys_of
+from holdout.lms.formats import names, plain
 from holdout.lms.formats.archive import Parcel
 from holdout.lms.formats.roster import Roster, Row
 from holdout.lms.model import Person, System
@@ -29,9 +30,8 @@ def sort_parcels(
 ) -> Sorted:
     """It adds what it learns of people to `known`."""
     result = Sorted()
-    if roster:
-        students = identity.enrol([row.person for row in roster.rows], known, assignment)
-        result.rows = dict(zip(students, roster.rows, strict=True))
+    listed = _Listed(roster.rows if roster else [], known, assignment)
+    result.rows = {student: listed.rows[number] for number, student in listed.students.items()}
     matched = [parcel for parcel in parcels if parcel.label in matches]
     rest = []
     for parcel in (parcel for parcel in parcels if parcel.label not in matches):
@@ -39,36 +39,92 @@ def sort_parcels(
             rest.append(parcel)
         else:
             result.unplaced[parcel.label] = "Its name does not say whose it is."
-    if system is System.PLAIN:
-        strangers = _place_by_label(rest, result) if roster else _with_work(rest, result)
+    if roster:
+        strangers = _place_on_roster(rest, system, listed, result, known)
     else:
-        strangers = _place_by_number(rest, result, known, assignment) if roster else rest
-    if roster and rest and not result.parcels and system is roster.system is not System.PLAIN:
+        strangers = _with_work(rest, result) if system is System.PLAIN else rest
+    is_nobodys = rest and not result.parcels and not listed.disputed
+    if roster and is_nobodys and system is roster.system is not System.PLAIN:
         raise HoldoutError(
             f"Nobody in the download is in {roster.sheet.name}. Download the sheet from the same "
             f"{'course' if system is System.CANVAS else 'assignment, with no group submissions'}."
         )
     _place_strangers(strangers, result, known, assignment)
-    for parcel in matched:
-        student = _named(matches[parcel.label], known, may_be_new=roster is None)
-        known[student] = identity.merged(known.get(student, Person()), _numbers_of(parcel.sender))
-        result.parcels[student].append(parcel)
+    for parcel, found in zip(matched, listed.find(matched, system), strict=True):
+        _place_as_told(parcel, matches[parcel.label], found, listed, result, known)
     return result
 
 
-def _place_by_label(parcels: list[Parcel], result: Sorted) -> list[Parcel]:
-    students = list(result.rows)
-    directory = plain.Directory([row.person for row in result.rows.values()])
-    for parcel in parcels:
-        found = sorted(students[number] for number in directory.find(parcel.sender.name))
-        if len(found) == 1:
-            result.parcels[found[0]].append(parcel)
+class _Listed:
+    """The rows of a roster, by position, and the student that each is."""
+
+    def __init__(self, rows: list[Row], known: dict[str, Person], assignment: str) -> None:
+        self.rows, self._assignment = rows, assignment
+        people = [row.person for row in rows]
+        self.students, self.disputed = identity.enrol(people, known, assignment)
+        self._directory = plain.Directory(people)
+        self._records = {
+            str(number): known[self.students[number]] if number in self.students else person
+            for number, person in enumerate(people)
+        }
+
+    def find(self, parcels: list[Parcel], system: System) -> list[set[int]]:
+        """The rows that each parcel's name points to."""
+        senders = [parcel.sender for parcel in parcels]
+        if system is System.PLAIN:
+            return [self._directory.find(sender.name) for sender in senders]
+        paired = identity.recognise(senders, self._records, self._assignment)
+        return [{int(paired[n])} if n in paired else set() for n in range(len(senders))]
+
+    def with_number_of(self, sender: Person) -> Person | None:
+        return next((p for p in self._records.values() if keys_of(p) & keys_of(sender)), None)
+
+
+def _place_on_roster(
+    parcels: list[Parcel], system: System, listed: _Listed, result: Sorted, known: dict[str, Person]
+) -> list[Parcel]:
+    """Returns those whose senders have a number that is not on the roster."""
+    strangers = []
+    for parcel, found in zip(parcels, listed.find(parcels, system), strict=True):
+        if disputed := sorted(found & listed.disputed.keys()):
+            row, rivals = listed.rows[disputed[0]], listed.disputed[disputed[0]]
+            result.unplaced[parcel.label] = _dispute(row.person, rivals, known)
+        elif len(students := sorted(listed.students[number] for number in found)) == 1:
+            known[students[0]] = identity.merged(known[students[0]], _numbers_of(parcel.sender))
+            result.parcels[students[0]].append(parcel)
+        elif students:
+            result.unplaced[parcel.label] = f"It could be from {' or '.join(students[:5])}."
+        elif system is System.PLAIN:
+            result.unplaced[parcel.label] = "Nobody on the roster has this name."
+        elif holder := listed.with_number_of(parcel.sender):
+            # Moodle writes a group's number where a participant's would be.
+            result.unplaced[parcel.label] = f"The roster gives this number to {holder.name}."
         else:
-            doubt = f"It could be from {' or '.join(found[:5])}."
-            result.unplaced[parcel.label] = (
-                doubt if found else "Nobody on the roster has this name."
-            )
-    return []
+            strangers.append(parcel)
+    return strangers
+
+
+def _place_as_told(
+    parcel: Parcel,
+    wanted: str,
+    found: set[int],
+    listed: _Listed,
+    result: Sorted,
+    known: dict[str, Person],
+) -> None:
+    """The instructor's word also settles whose a disputed row is, if the parcel points to one."""
+    number = next(iter(found)) if len(found) == 1 and found <= listed.disputed.keys() else None
+    student = _named(wanted, known, may_be_new=not listed.rows or number is not None)
+    if number is not None and (student in listed.disputed[number] or student not in known):
+        result.rows[student] = listed.rows[number]
+        known[student] = identity.merged(known.get(student, Person()), listed.rows[number].person)
+    known[student] = identity.merged(known.get(student, Person()), _numbers_of(parcel.sender))
+    result.parcels[student].append(parcel)
+
+
+def _dispute(person: Person, rivals: list[str], known: dict[str, Person]) -> str:
+    earlier = " and ".join(f"{student} has {described(known[student])}" for student in rivals)
+    return f"Its keys disagree with earlier ones: here {described(person)}, but {earlier}."
 
 
 def _with_work(parcels: list[Parcel], result: Sorted) -> list[Parcel]:
@@ -80,33 +136,18 @@ def _with_work(parcels: list[Parcel], result: Sorted) -> list[Parcel]:
     return [parcel for parcel in parcels if parcel.sender.name in senders]
 
 
-def _place_by_number(
-    parcels: list[Parcel], result: Sorted, known: dict[str, Person], assignment: str
-) -> list[Parcel]:
-    """Returns those whose senders are not on the roster."""
-    enrolled = {student: known[student] for student in result.rows}
-    paired = identity.recognise([parcel.sender for parcel in parcels], enrolled, assignment)
-    for number, student in paired.items():
-        parcel, name = parcels[number], result.rows[student].person.name
-        # Moodle writes a group's number where a participant's would be.
-        is_sure = "canvas" in parcel.sender.keys or parcel.sender.name == moodle.HIDDEN_NAME
-        if is_sure or names.may_be_one(parcel.sender.name, name):
-            known[student] = identity.merged(known[student], parcel.sender)
-            result.parcels[student].append(parcel)
-        else:
-            result.unplaced[parcel.label] = f"The roster gives this number to {name}."
-    return [parcel for number, parcel in enumerate(parcels) if number not in paired]
-
-
 def _place_strangers(
     parcels: list[Parcel], result: Sorted, known: dict[str, Person], assignment: str
 ) -> None:
     senders = {repr(parcel.sender): parcel.sender for parcel in parcels}
     # One who was not recognised on the roster must not be taken for anyone on it.
-    students = identity.enrol(list(senders.values()), known, assignment, set(result.rows))
-    by_sender = dict(zip(senders, students, strict=True))
+    students, disputed = identity.enrol(list(senders.values()), known, assignment, set(result.rows))
+    positions = {sender: number for number, sender in enumerate(senders)}
     for parcel in parcels:
-        result.parcels[by_sender[repr(parcel.sender)]].append(parcel)
+        if (number := positions[repr(parcel.sender)]) in disputed:
+            result.unplaced[parcel.label] = _dispute(parcel.sender, disputed[number], known)
+        else:
+            result.parcels[students[number]].append(parcel)
 
 
 def _numbers_of(sender: Person) -> Person:

@@ -8,8 +8,9 @@ import msgspec
 
 from holdout.errors import HoldoutError
 from holdout.lms.formats.archive import Entry, Parcel, is_notebook, is_zip
+from holdout.lms.formats.headings import titles_and_maxima
 from holdout.lms.formats.roster import MAX_TITLE_ROWS, Roster, Row, bare, find_column, person_in
-from holdout.lms.formats.sheet import Sheet, to_number
+from holdout.lms.formats.sheet import Sheet
 from holdout.lms.model import Person, System
 from holdout.model import Files
 
@@ -19,6 +20,9 @@ _ENTRY = re.compile(
 )
 _ANONYMOUS = re.compile(r"(LATE_)?anon_[A-Za-z0-9]{5}_[0-9]+_")
 _ASSIGNMENT = re.compile(r"(.*) \([0-9]+\)")
+_IDENTIFYING = (
+    "student lastname firstname id sisuserid sisloginid integrationid rootaccount section"
+)
 _METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
@@ -49,12 +53,24 @@ def parcels(entries: list[Entry]) -> list[Parcel]:
 
 
 def roster(sheet: Sheet) -> Roster | None:
+    has_points = any(bare(sheet.cell(n, 0)) == "pointspossible" for n in range(len(sheet.rows)))
     for top, headings in enumerate(sheet.rows[:MAX_TITLE_ROWS]):
         found = set(map(bare, headings))
-        is_canvas = "sisloginid" in found or any(map(_ASSIGNMENT.fullmatch, headings))
+        # Brackets alone prove nothing: in a sheet of one's own, "lab7 (20)" is out of 20.
+        has_numbers = any(map(_ASSIGNMENT.fullmatch, headings))
+        is_canvas = "sisloginid" in found or (
+            has_numbers and (has_points or "currentscore" in found)
+        )
         if is_canvas and "id" in found and found & {"student", "lastname"}:
             return _read_roster(sheet, top)
     return None
+
+
+def upload(roster: Roster, column: int, rows: list[int], values: dict[int, str]) -> bytes:
+    """Only these rows of one assignment, since Canvas overwrites every score that is in a file."""
+    headings = enumerate(roster.headings)
+    columns = [n for n, heading in headings if bare(heading) in _IDENTIFYING.split() or n == column]
+    return roster.sheet.excerpt([roster.heading_row, *sorted(rows)], columns, column, values)
 
 
 def feedback(reply_to: str, pages: Files) -> Files:
@@ -94,13 +110,13 @@ def _read_roster(sheet: Sheet, top: int) -> Roster:
     names = [find_column(headings, [heading]) for heading in ("student", "firstname", "lastname")]
     kinds = {"canvas": "id", "id": "sisuserid", "login": "sisloginid"}
     keys = {kind: find_column(headings, [heading]) for kind, heading in kinds.items()}
-    titles = {n: m[1] for n, text in enumerate(headings) if (m := _ASSIGNMENT.fullmatch(text))}
-    rows, maxima = [], {}
+    named = {n: m[1] for n, text in enumerate(headings) if (m := _ASSIGNMENT.fullmatch(text))}
+    rows, points_row = [], None
     for number in range(top + 1, len(sheet.rows)):
         person = person_in(sheet, number, names, keys)
         if "canvas" in person.keys:
             rows.append(Row(number, person))
         elif bare(person.name) == "pointspossible":
-            points = {column: to_number(sheet.cell(number, column)) for column in titles}
-            maxima = {column: value for column, value in points.items() if value is not None}
+            points_row = number
+    titles, maxima = titles_and_maxima(sheet, named, points_row)
     return Roster(System.CANVAS, sheet, top, rows, titles, maxima)

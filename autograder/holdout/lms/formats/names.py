@@ -42,10 +42,16 @@ def spellings(name: str) -> set[str]:
 
 def may_be_one(name: str, other: str) -> bool:
     """Lenient, since file names and old encodings lose characters."""
+    shared = {word for word in words(name) if len(word) > 1} & set(words(other))
+    return bool(shared) or is_same_or_shorter(name, other)
+
+
+def is_same_or_shorter(name: str, other: str) -> bool:
+    """True for "Ann Abel" and "Abel, Ann Marie", but not for "Ann Abel" and "Al Abel"."""
     if not (name and other) or "?" in name + other:
         return True
-    shared = {word for word in words(name) if len(word) > 1} & set(words(other))
-    return bool(shared or spellings(name) & spellings(other))
+    shorter, longer = sorted((set(words(name)), set(words(other))), key=len)
+    return shorter <= longer or bool(spellings(name) & spellings(other))
 
 
 def _letters(text: str) -> list[str]:

@@ -6,7 +6,8 @@ from collections import defaultdict
 
 from holdout.lms.formats import names
 from holdout.lms.formats.archive import Entry, Parcel, holds_work
-from holdout.lms.formats.roster import MAX_TITLE_ROWS, Roster, Row, find_column, person_in
+from holdout.lms.formats.headings import titles_and_maxima
+from holdout.lms.formats.roster import MAX_TITLE_ROWS, Roster, Row, bare, find_column, person_in
 from holdout.lms.formats.sheet import Sheet
 from holdout.lms.model import Person, System
 from holdout.model import Files
@@ -23,7 +24,10 @@ _FILLER = re.compile(
     r"v?\d{1,2}|copy|of|final|new|late|draft|revised|submission|resubmission|homework|assignment"
     r"|hw|solutions?|answers?|notebook|untitled\d*"
 )
-_SUMMARY_ROWS = {"total", "totals", "sum", "mean", "average", "median", "points possible"}
+_SUMMARY_ROWS = {"total", "totals", "sum", "mean", "average", "median"}
+_POINTS_ROW = re.compile(
+    r"outof|maximum|(points|marks)(possible|available)|(max|maximum|possible)(points|marks?|score)"
+)
 
 
 def parcels(entries: list[Entry], assignment: str, notebooks: list[str]) -> list[Parcel]:
@@ -85,15 +89,23 @@ def roster(sheet: Sheet) -> Roster | None:
     if not known:
         return None
     people = {n: person_in(sheet, n, name_columns, keys) for n in range(top + 1, len(sheet.rows))}
+    labels = {n: bare(next(filter(None, cells), "")) for n, cells in enumerate(sheet.rows)}
+    points_row = next((n for n in labels if n != top and _POINTS_ROW.fullmatch(labels[n])), None)
+    if points_row is None and top + 1 in people:
+        # Further down, Max is a student, and a row with no label may be an average.
+        is_maxima = people[top + 1] == Person() or labels[top + 1] in ("max", "points", "marks")
+        points_row = top + 1 if is_maxima else None
     rows = [
         Row(number, person)
         for number, person in people.items()
         if {text.casefold() for text in (person.name, *person.keys.values())} - {"", *_SUMMARY_ROWS}
         and sheet.rows[number] != sheet.rows[top]
+        and (number != points_row or labels[number] == "max")
     ]
     taken = {*name_columns, *keys.values()}
-    titles = {n: heading for n, heading in enumerate(sheet.rows[top]) if n not in taken}
-    return Roster(System.PLAIN, sheet, top, rows, titles)
+    headings = {n: heading for n, heading in enumerate(sheet.rows[top]) if n not in taken}
+    titles, maxima = titles_and_maxima(sheet, headings, points_row)
+    return Roster(System.PLAIN, sheet, top, rows, titles, maxima)
 
 
 def feedback(student: str, pages: Files) -> Files:

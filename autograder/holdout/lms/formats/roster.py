@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from holdout.lms.formats.sheet import Sheet
+from holdout.lms.formats.sheet import Sheet, is_empty
 from holdout.lms.model import Person, System
 
 MAX_TITLE_ROWS = 20
@@ -55,4 +55,6 @@ def person_in(
     # A sheet that has been through pandas has 101.0 for the id 101.
     cells = {kind: sheet.cell(row, column) for kind, column in keys.items()}
     values = {kind: re.sub(r"^(\d+)[.,]0+$", r"\1", cell) for kind, cell in cells.items()}
-    return Person(name, {kind: value for kind, value in values.items() if value.strip("-")})
+    # Nan is somebody's login.
+    real = {kind: value for kind, value in values.items() if value.isalpha() or not is_empty(value)}
+    return Person(name, real)

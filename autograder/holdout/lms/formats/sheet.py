@@ -13,7 +13,10 @@ from holdout.errors import HoldoutError
 MAX_SHEET_MB = 50
 MAX_ROWS = 50_000
 _BOM = "\ufeff"
-_NUMBER = re.compile(r"-?\d+(?:([.,])\d+)?", re.ASCII)
+_NUMBER = re.compile(r"[-+]?(?=[.,]?\d)\d*(?:([.,])\d*)?(?:[eE][-+]?\d+)?", re.ASCII)
+_THOUSANDS = re.compile(r"(?<=\d)([., ])(?=\d{3}(?:\1\d{3})*(?!\1)[.,]\d+$)", re.ASCII)
+"""Only before a decimal mark, without which 1,000 might be one."""
+_NO_VALUE = re.compile(r"[-–—]*|#N/?[ABDV]|#\S+[!?]|Err:\d+|NaN|NULL|<NA>")
 _WORKBOOK_SIGNS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
@@ -54,25 +57,38 @@ class Sheet:
 
     def with_cells(self, column: int, values: dict[int, str]) -> bytes:
         """The file with new text, by row, in one column."""
-        raw = list(self._raw)
-        field = re.compile(rf'"(?:[^"]|"")*+"|[^{self.separator}\r\n]*')
-        for row, value in values.items():
-            line = raw[row].rstrip("\r\n")
-            ending = raw[row][len(line) :]
-            line += self.separator * (column + 1 - len(self.rows[row]))
-            start, end = 0, -1
-            for _ in range(column + 1):
-                found = field.match(line, end + 1)
-                assert found, "the pattern matches an empty field too"
-                start, end = found.span()
-            if self.separator in value or line[start:end].startswith('"'):
-                value = f'"{value}"'
-            raw[row] = line[:start] + value + line[end:] + ending
-        return (self._start + "".join(raw)).encode(errors="surrogateescape")
+        everything = range(len(self.rows))
+        return self.excerpt(everything, None, column, values)
+
+    def excerpt(
+        self, rows: Iterable[int], columns: list[int] | None, column: int, values: dict[int, str]
+    ) -> bytes:
+        """As `with_cells`, but with only these rows, and only these columns if any are given."""
+        lines = []
+        for row in rows:
+            line = self._raw[row].rstrip("\r\n")
+            fields = dict(enumerate(self._fields(line)))
+            if (value := values.get(row)) is not None:
+                is_quoted = self.separator in value or fields.get(column, "").startswith('"')
+                fields[column] = f'"{value}"' if is_quoted else value
+            kept = (fields.get(number, "") for number in columns or range(max(fields) + 1))
+            lines.append(self.separator.join(kept) + self._raw[row][len(line) :])
+        return (self._start + "".join(lines)).encode(errors="surrogateescape")
+
+    def _fields(self, line: str) -> list[str]:
+        """As they are written, with their quotes."""
+        field = rf'{self.separator}("(?:[^"]|"")*+"|[^{self.separator}]*)'
+        return re.findall(field, self.separator + line)
 
 
 def to_number(cell: str) -> float | None:
+    cell = _THOUSANDS.sub("", cell)
     return float(cell.replace(",", ".")) if _NUMBER.fullmatch(cell) else None
+
+
+def is_empty(cell: str) -> bool:
+    """Blank, a dash, or what a program leaves where it found no value, such as #N/A."""
+    return cell == "nan" or bool(_NO_VALUE.fullmatch(cell))
 
 
 def new_sheet(rows: Iterable[Sequence[str]]) -> bytes:
