@@ -23,6 +23,7 @@ import pandas as pd
 import pygments
 import pytest
 from downloads import zipped
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from PIL import Image
 from pygments.formatters import get_formatter_by_name
@@ -95,6 +96,15 @@ def pdf(text):
     return saved(figure.savefig, format="pdf")
 
 
+def pdf_with_note(note):
+    file, figure = io.BytesIO(), Figure()
+    figure.text(0, 0.5, "Question 1")
+    with PdfPages(file) as document:
+        document.attach_note(note)
+        document.savefig(figure)
+    return file.getvalue()
+
+
 def docx(text):
     runs = (
         "".join(f"<w:r><w:t>{html.escape(word)} </w:t></w:r>" for word in line.split())
@@ -138,6 +148,7 @@ COPIES = {
     "lab.svg": lambda: highlighted("svg"),
     "lab.mht": web_archive,
     "lab.pdf": lambda: pdf(CODE),
+    "noted.pdf": lambda: pdf_with_note(CODE),
     "lab.docx": lambda: docx(CODE),
     "entities.html": lambda: "".join(f"&#{ord(letter)};" for letter in CODE),
     "link.html": lambda: f'<a href="data:;base64,{base64.b64encode(CODE.encode()).decode()}">',
@@ -173,6 +184,11 @@ def test_written_answers_are_found_once_rendered_or_encoded(search):
     assert search("a.html", page) == ["a.html holds the solution of why."]
     assert search("a.txt", CHINESE.encode("utf-16")) == ["a.txt holds the solution of zh."]
     assert search("a.json", json.dumps([CHINESE])) == ["a.json holds the solution of zh."]
+
+
+def test_a_printout_that_clips_long_lines_is_found(search):
+    clipped = "\n".join(line[:70] for line in CODE.splitlines())
+    assert search("a.pdf", pdf(clipped)) == ["a.pdf holds the solution of clip."]
 
 
 def test_a_picture_that_only_the_model_answer_shows(search):

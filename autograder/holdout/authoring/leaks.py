@@ -14,7 +14,7 @@ from holdout.course.assignments import links
 from holdout.model import Assignment, Cell, Files
 
 _MARKER = re.compile(
-    r"\n[ \t]*+[#=][#= \t]*+(BEGIN|END)[ _]*(SOLUTION|HIDDEN|MARK(ING)?[ _]*SCHEME).*", re.I
+    r"\n[ \t\"]*+[#=][#= \t]*+(BEGIN|END)[ _]*(SOLUTION|HIDDEN|MARK(ING)?[ _]*SCHEME).*", re.I
 )
 _TELLING_NAME = re.compile(r"(?<![a-z])(solutions?|answer.?key)(?![a-z])[^/]*", re.IGNORECASE)
 _MIN_SECRET = 20

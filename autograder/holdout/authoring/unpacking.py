@@ -5,6 +5,7 @@ A container is known by its bytes. A name counts only to say that a binary file 
 
 import binascii
 import bz2
+import ctypes
 import email
 import gzip
 import io
@@ -190,12 +191,26 @@ def _pdf(data: bytes) -> Iterator[str | tuple[str, bytes]]:
             garbled = sum(pypdfium2.raw.FPDFText_HasUnicodeMapError(text, n) == 1 for n in sample)
             if any(page.get_objects()) and (not pages[-1].strip() or 2 * garbled > len(sample)):
                 unread.append(number)
+            pages += _comments(page)
             page.close()
         yield "\n".join(pages)
         for attachment in map(document.get_attachment, range(document.count_attachments())):
             yield attachment.get_name(), bytes(attachment.get_data())
     if unread:
         raise _Unsearchable(f"page {unread[0]} has no text that can be read, as in a scan")
+
+
+def _comments(page: Any) -> Iterator[str]:
+    """A PDF page's notes and filled-in fields, which are no part of its text."""
+    pdfium = pypdfium2.raw
+    for number in range(pdfium.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.FPDFPage_GetAnnot(page, number)
+        for key in (b"Contents", b"V"):
+            size = pdfium.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+            text = (ctypes.c_ushort * (size // 2))()
+            pdfium.FPDFAnnot_GetStringValue(annotation, key, text, size)
+            yield bytes(text)[:-2].decode("utf-16-le", errors="replace")
+        pdfium.FPDFPage_CloseAnnot(annotation)
 
 
 def _is_named_as_data(path: str) -> bool:
