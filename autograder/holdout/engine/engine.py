@@ -5,7 +5,7 @@ import dataclasses
 import shutil
 import tempfile
 import threading
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Self
@@ -17,7 +17,9 @@ from holdout.engine.processes.attempt import Setting, Stopped, attempt, write_fi
 from holdout.engine.processes.fork_launcher import ForkLauncher
 from holdout.engine.processes.head_start import HeadStarts
 from holdout.engine.processes.launcher import JOBS, why_no_sandbox
+from holdout.engine.processes.machine import SHORTAGES, Disk, MachineFault
 from holdout.engine.processes.spawn_launcher import SpawnLauncher
+from holdout.engine.processes.turns import Turns
 from holdout.engine.steps import Opening, Place, Report, Step
 from holdout.errors import HoldoutError
 from holdout.model import Assignment, Files, NotGradable, Output, Status
@@ -26,6 +28,7 @@ SPARE_STOPS = 8
 """How many stops a notebook may have, beyond one for each of the instructor's cells."""
 MAX_NOTEBOOK_OUTPUT = 32 << 20
 _MODULES_A_MESSAGE = 500
+_INTERRUPTED = "Grading was interrupted. Run the command again to finish."
 _IMPORTED_FOR_EFFECT = ("antigravity", "this", "__main__")
 
 
@@ -33,6 +36,13 @@ _IMPORTED_FOR_EFFECT = ("antigravity", "this", "__main__")
 class Run:
     reports: list[Report]
     files_written: Files
+
+
+class _NoFairRun(NotGradable, HoldoutError):
+    """It leaves a submission without a score. If the run was the solution's, the command stops."""
+
+    def __str__(self) -> str:
+        return self.reason
 
 
 class Engine:
@@ -45,6 +55,10 @@ class Engine:
                 "pass --no-sandbox to let students' code run with all of your permissions."
             )
         self._folder = Path(tempfile.mkdtemp(prefix="holdout-")).resolve()
+        self._disk, self._turns = Disk(self._folder), Turns()
+        if not self._disk.try_out():
+            self._folder.rmdir()
+            raise self._no_room()
         self._launcher = ForkLauncher(self._folder) if sandbox else SpawnLauncher(unprivileged)
         self._head_starts = HeadStarts()
         self._staged: list[tuple[Files, Path, Files]] = []
@@ -99,23 +113,52 @@ class Engine:
         """Run the steps in order, in a folder that holds `files`.
 
         If they begin with an `opening`, the processes may be forked from ones that have run it.
+        A fault of the machine gives no reports. If it recurs, this raises NotGradable, or
+        HoldoutError if the next run would fare no better.
         """
+
+        def run_once() -> Run:
+            with _shortages_as_faults(), contextlib.ExitStack() as stack:
+                setting, done = self._setting(assignment, files, seed), list[Report]()
+                if opening and isinstance(self._launcher, ForkLauncher):
+                    setting, done = stack.enter_context(self._head_starts.lend(opening, setting))
+                rest = self._run(steps[len(done) :], assignment, setting, with_checker, keep_files)
+            return Run(done + rest.reports, rest.files_written)
+
+        with contextlib.suppress(MachineFault), self._turns.together():
+            return run_once()
+        with self._turns.alone():  # a classmate's run may have taken the disk or the memory
+            try:
+                return run_once()
+            except MachineFault as fault:
+                raise self._giving_up(fault) from fault
+
+    def _giving_up(self, fault: MachineFault) -> Exception:
+        if self._closed:
+            return HoldoutError(_INTERRUPTED)
+        if not self._disk.try_out():
+            return self._no_room()
+        reason = f"The notebook could not be run to its end, because {fault}. Try again."
+        return _NoFairRun(Status.GRADER_FAULT, reason)
+
+    def _no_room(self) -> HoldoutError:
+        return HoldoutError(
+            f"Notebooks cannot be run, because {self._disk.complaint}. Free some space, or set "
+            "TMPDIR to a folder on another disk, and run the command again."
+        )
+
+    def _setting(self, assignment: Assignment, files: Files, seed: int) -> Setting:
         originals, bytecode = self._stage(assignment.files)
-        setting = Setting(
+        return Setting(
             dict.fromkeys(JOBS, self._launcher),
             self._folder,
+            self._disk,
             originals,
             assignment.limits,
             bytecode | assignment.files,
             bytecode | files,
             seed,
         )
-        with contextlib.ExitStack() as stack:
-            done: list[Report] = []
-            if opening and isinstance(self._launcher, ForkLauncher):
-                setting, done = stack.enter_context(self._head_starts.lend(opening, setting))
-            rest = self._run(steps[len(done) :], assignment, setting, with_checker, keep_files)
-        return Run(done + rest.reports, rest.files_written)
 
     def _run(
         self,
@@ -135,7 +178,7 @@ class Engine:
         instructors_cells = sum(not c.is_students for h in assignment.handouts for c in h.cells)
         for _ in range(instructors_cells + SPARE_STOPS):
             if self._closed:
-                raise HoldoutError("Grading was interrupted. Run the command again to finish.")
+                raise HoldoutError(_INTERRUPTED)
             reports: list[Report] = []
             with attempt(setting, with_checker) as processes:
                 try:
@@ -148,6 +191,7 @@ class Engine:
                     stops.setdefault(index, stopped.why)
                     todo[index] = _cut_short(todo[index], stopped)
                     continue
+                processes.vouch()
                 written = processes.files_written() if keep_files else {}
             for index, why in stops.items():
                 reports[index].stop = why
@@ -166,9 +210,25 @@ class Engine:
                     return folder, bytecode
             self._head_starts.close()  # they hold another assignment's data
             folder = Path(tempfile.mkdtemp(dir=self._folder))
-            write_files(folder, files)
-            self._staged.append((files, folder, compile_modules(folder)))
+            try:
+                write_files(folder, files)
+                self._staged.append((files, folder, compile_modules(folder)))
+            except OSError as error:  # no submission can do without them
+                raise HoldoutError(
+                    f"The assignment's files could not be copied to {self._folder.parent} "
+                    f"({error.strerror}). Free some space, or set TMPDIR to another folder."
+                ) from error
             return self._staged[-1][1:]
+
+
+@contextlib.contextmanager
+def _shortages_as_faults() -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        if error.errno in SHORTAGES:
+            raise MachineFault(f"the machine ran short ({error.strerror})") from error
+        raise
 
 
 def _cut_short(step: Step | None, stopped: Stopped) -> Step | None:

@@ -12,10 +12,13 @@ from pathlib import Path
 
 from holdout.engine.channel import Channel
 from holdout.engine.outputs import MAX_CELL_BYTES
+from holdout.engine.processes import usage
+from holdout.engine.processes.incidents import Incidents
+from holdout.engine.processes.inquest import Inquest
 from holdout.engine.processes.launcher import JOBS, Job, Launcher
+from holdout.engine.processes.machine import Disk, MachineFault
 from holdout.engine.processes.watchdog import Watchdog
 from holdout.engine.steps import Report, Step, Stop, Workplace
-from holdout.errors import HoldoutError
 from holdout.model import Files, Limits
 
 MAX_REPORT_BYTES = 4 * MAX_CELL_BYTES
@@ -32,6 +35,7 @@ class Setting:
 
     launchers: Mapping[Job, Launcher]
     folder: Path
+    disk: Disk
     originals: Path
     limits: Limits
     given: Files
@@ -51,6 +55,8 @@ class Attempt:
         self.pids: list[int] = []
         self.places = [self._workplace(job) for job in JOBS[: 1 + with_checker]]
         self._place = self.places[0]
+        given = sum(map(len, setting.files.values()))
+        self._inquest = Inquest(setting.launchers, self.pids, self.places, setting.disk, given)
         self._channels = stack.enter_context(contextlib.ExitStack())
         self._endings = stack.enter_context(contextlib.ExitStack())
         write_files(self._place.work, setting.files)
@@ -66,9 +72,11 @@ class Attempt:
         else:
             self._connection = self._start("student", self._place)
         _wait_until_confined(self._connection)
-        given = sum(map(len, setting.files.values()))
-        self._watchdog = Watchdog(self.launcher, self.pids, self._place, given)
-        self._watchdog.start()
+        self._watchdog = Watchdog(self.launcher, self.pids, self._place, given, self._inquest)
+        try:
+            self._watchdog.start()
+        except RuntimeError as error:
+            raise MachineFault("the machine could not start another thread") from error
         stack.callback(self._watchdog.finish)
 
     def _workplace(self, job: Job) -> Workplace:
@@ -107,6 +115,7 @@ class Attempt:
         return self._endings.pop_all()
 
     def run(self, step: Step) -> Report:
+        """No report counts until `vouch` has returned."""
         progress = self._place.progress
         begun = progress.stat().st_size
         started = time.monotonic()
@@ -116,17 +125,34 @@ class Attempt:
             self._connection.send(pickle.dumps(step))
             report = read(self._connection.receive(MAX_REPORT_BYTES)[0])
         except Exception:  # the process is gone, or what it sent is not a report
+            self._watchdog.finish()
+            if not self._watchdog.stop:
+                self._inquest.examine_deaths()
             why = self._watchdog.stop or Stop.CRASH
         else:
+            self._setting.disk.glance()
             # Either may leave nothing for later cells, so the statement has to be taken back.
-            if report.error.endswith("MemoryError") and not step.run.stop:
+            if self._ran_out_of_memory(report) and not step.run.stop:
                 why = Stop.MEMORY
-            elif self._watchdog.disk_is_full():
+            elif self._watchdog.is_over_quota():
                 why = Stop.DISK
             else:
                 report.seconds = time.monotonic() - started
                 return report
+        if why is not Stop.DISK:  # whoever is over their quota may well have filled the disk
+            self.vouch()
         raise Stopped(why, max(0, progress.stat().st_size - begun - 1))
+
+    def _ran_out_of_memory(self, report: Report) -> bool:
+        if report.error.endswith("MemoryError"):
+            return True
+        return bool(report.error) and Incidents(self._place).had_no_memory_for_a_thread
+
+    def vouch(self) -> None:
+        """End the watch. Raises MachineFault if the machine may have changed any outcome."""
+        self._watchdog.finish()
+        self._inquest.examine_disk(usage.find(self.pids))
+        self._inquest.conclude()
 
     def files_written(self) -> Files:
         """The files that the notebook made or changed. This ends the student's process."""
@@ -151,8 +177,7 @@ def _wait_until_confined(connection: Channel) -> None:
     try:
         connection.receive()
     except (EOFError, OSError) as error:
-        message = "A grading process failed to start. Free some memory or disk, and try again."
-        raise HoldoutError(message) from error
+        raise MachineFault("a grading process failed to start") from error
 
 
 def write_files(folder: Path, files: Files) -> None:

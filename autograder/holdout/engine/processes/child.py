@@ -1,25 +1,35 @@
 """The life of one throwaway process: settle in, give up privileges, then run what is sent."""
 
 import contextlib
-import importlib
+import functools
 import os
 import pickle
 import random
 import socket
 import sys
 import tempfile
+import traceback
 from collections.abc import Callable
 from typing import Any
 
-from holdout.engine.boundary.checker_end import CheckerEnd
+from holdout.engine.boundary.checker_end import CheckerEnd, StudentGone
 from holdout.engine.boundary.student_end import StudentEnd
 from holdout.engine.channel import Channel
 from holdout.engine.checker import Checker
+from holdout.engine.processes import chance, cores, incidents
 from holdout.engine.processes.launcher import Job
 from holdout.engine.shell import Shell
 from holdout.engine.steps import Report, Step, Workplace
+lazy from holdout.engine.processes import pools
 
 Confine = Callable[[Workplace], None]
+
+
+def adapt_interpreter() -> None:
+    """Once, before any library is loaded, so that a fork pays nothing for it."""
+    incidents.install()
+    if sys.platform == "linux":  # elsewhere a fork is unsafe, and there is no sandbox
+        pools.install()
 
 
 class Child:
@@ -38,21 +48,22 @@ class Child:
         shell = Shell.shared()
         shell.move_into(workplace)
         os.chdir(workplace.work)
+        incidents.keep_in(workplace)
         if self._chance:
             random.setstate(self._chance)  # Python reseeds it at every fork
         else:
             _settle_in(workplace)
             # Different seeds, so that a rehearsal exposes a test that needs the two to draw alike.
-            _seed(2 * workplace.seed + (self._job == "checker"))
+            chance.seed(2 * workplace.seed + (self._job == "checker"))
         if confine:
             confine(workplace)
         if self._job == "checker":
             self._checker = self._checker or Checker(CheckerEnd(partner[0]), shell.outputs)
             self._checker.student.connection = partner[0]
         coordinator.send(b"ready")
-        with contextlib.suppress(EOFError):
+        with contextlib.suppress(EOFError, ConnectionError, StudentGone):
             if self._checker:
-                _serve(coordinator, self._checker.run)
+                _serve(coordinator, functools.partial(_check, self._checker))
             elif partner:
                 coordinator.close()
                 StudentEnd(partner[0], shell).serve()
@@ -61,6 +72,23 @@ class Child:
         self._chance = random.getstate()
         for channel in (coordinator, *partner):
             channel.close()
+
+
+def _check(checker: Checker, step: Step) -> Report:
+    """Any error that gets past this is the checker's own, and no score may come of it."""
+    try:
+        return checker.run(step)
+    except BaseException as error:
+        if _came_of_a_reply(error):
+            raise StudentGone from error
+        raise
+
+
+def _came_of_a_reply(error: BaseException) -> bool:
+    """A cell that has broken its own shell answers with an error, or with nonsense."""
+    readers = CheckerEnd.apply, CheckerEnd.ask, Report.from_students_process
+    codes = {frame.f_code for frame, _ in traceback.walk_tb(error.__traceback__)}
+    return not isinstance(error, MemoryError) and any(r.__code__ in codes for r in readers)
 
 
 def _serve(coordinator: Channel, run: Callable[[Step], Report]) -> None:
@@ -75,15 +103,7 @@ def _serve(coordinator: Channel, run: Callable[[Step], Report]) -> None:
 def _settle_in(workplace: Workplace) -> None:
     sys.path.insert(0, str(workplace.work))
     sys.dont_write_bytecode = True
+    cores.show_few(workplace.limits)
     tempfile.tempdir = str(workplace.temp)
     for variable in ("TMPDIR", "XDG_CACHE_HOME", "XDG_CONFIG_HOME", "MPLCONFIGDIR"):
         os.environ[variable] = str(workplace.temp)
-
-
-def _seed(seed: int) -> None:
-    """Fix every source of chance, so that the same work always gets the same score."""
-    random.seed(seed)
-    if "numpy" in sys.modules:
-        numpy_random: Any = importlib.import_module("numpy.random")
-        numpy_random.seed(seed)
-        numpy_random.bit_generator.randbits = random.Random(seed).getrandbits

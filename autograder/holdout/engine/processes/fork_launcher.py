@@ -28,14 +28,24 @@ class Forks:
 
     def _send(self, *request: Any, connections: list[socket.socket] | None = None) -> None:
         message = json.dumps(request, default=str).encode()
-        with contextlib.suppress(OSError):  # the next `start` says so
+        with contextlib.suppress(OSError):  # the next `_ask` says so
             socket.send_fds(self._control, [message], [c.fileno() for c in connections or ()])
 
     def start(self, job: Job, connections: list[socket.socket]) -> int:
+        pid: int = self._ask("fork", job, connections=connections)
+        if pid < 0:
+            raise OSError(-pid, os.strerror(-pid))
+        return pid
+
+    def exit_code(self, pid: int) -> int | None:
+        code: int | None = self._ask("exit code", pid)
+        return code
+
+    def _ask(self, *request: Any, connections: list[socket.socket] | None = None) -> Any:
         with self._lock:
-            self._send("fork", job, connections=connections)
+            self._send(*request, connections=connections)
             try:
-                return int(self._control.recv(32))
+                return json.loads(self._control.recv(32))
             except (OSError, ValueError) as error:
                 raise HoldoutError("The grading engine stopped. Run the command again.") from error
 
@@ -51,11 +61,12 @@ class Forks:
         _signal(pid, signal.SIGKILL)  # it may not have made its group yet
         _signal(-pid, signal.SIGKILL)
 
-    def kill_offspring(self, pid: int) -> None:
+    def kill_offspring(self, pid: int) -> list[int]:
         _signal(-pid, signal.SIGSTOP)  # or they could fork faster than we kill
-        for other in self.offspring(pid):
+        for other in (offspring := self.offspring(pid)):
             _signal(other, signal.SIGKILL)
         _signal(pid, signal.SIGCONT)
+        return offspring
 
     def release(self, pid: int) -> None:
         self._send("release", pid)

@@ -6,6 +6,7 @@ When the coordinator goes away, however it goes, every process is killed and its
 """
 
 import contextlib
+import errno
 import gc
 import json
 import os
@@ -18,8 +19,10 @@ from typing import NoReturn
 
 import psutil
 
-from holdout.engine.processes.child import Child
+from holdout.engine.processes import switchboard
+from holdout.engine.processes.child import Child, adapt_interpreter
 from holdout.engine.processes.launcher import Job
+from holdout.engine.processes.machine import SHORTAGES
 from holdout.engine.processes.sandbox import Sandbox
 from holdout.engine.processes.warm_up import WarmUp
 
@@ -51,20 +54,31 @@ class Server:
                 case ["confine", private, readable]:
                     self._sandbox = Sandbox(list(map(Path, private)), list(map(Path, readable)))
                 case ["fork", job]:
-                    gc.freeze()  # a child's collector would copy every page by visiting it
-                    if not (pid := os.fork()):
-                        control.close()
-                        self._become_child(job, descriptors)
-                    for descriptor in descriptors:
-                        os.close(descriptor)
-                    control.send(str(pid).encode())
+                    control.send(json.dumps(self._fork(job, descriptors, control)).encode())
+                case ["exit code", pid]:
+                    control.send(json.dumps(_exit_code(pid)).encode())
                 case ["release", pid]:
                     # Only now may the id be reused: the coordinator will not signal it again.
                     released = {p for p in {*released, pid} if not os.waitpid(p, os.WNOHANG)[0]}
                 case _:
                     return
 
+    def _fork(self, job: Job, descriptors: list[int], control: socket.socket) -> int:
+        """The new process's id, or minus the number of the error."""
+        gc.freeze()  # a child's collector would copy every page by visiting it
+        try:
+            pid = os.fork()
+        except OSError as error:
+            pid = -(error.errno or errno.EAGAIN)
+        if not pid:
+            control.close()
+            self._become_child(job, descriptors)
+        for descriptor in descriptors:
+            os.close(descriptor)
+        return pid
+
     def _become_child(self, job: Job, descriptors: list[int]) -> NoReturn:
+        code = 1
         try:
             os.setsid()
             gc.enable()
@@ -77,10 +91,22 @@ class Server:
                     self.serve(control)
                 case connections:
                     (self._opened or Child(job)).live(connections, self._sandbox.enter)
-        except Exception:
-            traceback.print_exc(file=sys.__stderr__)
+            code = 0
+        except Exception as error:
+            _print_if_a_bug(error)
         finally:
-            os._exit(0)
+            os._exit(code)
+
+
+def _print_if_a_bug(error: Exception) -> None:
+    if getattr(error, "errno", None) not in SHORTAGES:  # the coordinator words those
+        traceback.print_exception(error, file=sys.__stderr__)
+
+
+def _exit_code(pid: int) -> int | None:
+    if not (ended := os.waitid(os.P_PID, pid, os.WEXITED | os.WNOHANG | os.WNOWAIT)):
+        return None
+    return ended.si_status if ended.si_code == os.CLD_EXITED else -ended.si_status
 
 
 def _kill_descendants() -> None:
@@ -95,9 +121,11 @@ def _kill_descendants() -> None:
 def main(control: int, folder: str) -> None:
     gc.disable()
     try:
+        adapt_interpreter()
+        switchboard.install()
         Server().serve(socket.socket(fileno=control))
-    except Exception:
-        traceback.print_exc()
+    except Exception as error:
+        _print_if_a_bug(error)
     os.execvp("rm", ["rm", "-rf", folder])  # shutil.rmtree cannot follow very deep folders
 
 

@@ -92,6 +92,7 @@ def _make(opening: Opening, setting: Setting) -> _HeadStart | None:
         with attempt(first, with_checker=True) as processes:
             before, memory = _traces(processes), _memory(processes)
             reports = [processes.run(step) for step in opening.steps]
+            processes.vouch()
             fits = _memory(processes) - memory <= opening.memory_mb << 20
             if fits and not any(r.error for r in reports) and _traces(processes) == before:
                 ending.enter_context(processes.leave_running())

@@ -12,6 +12,7 @@ import psutil
 
 from holdout.engine.processes.launcher import SETTINGS, Job
 from holdout.engine.steps import Workplace
+lazy from holdout.engine.processes import child, warm_up
 
 # Different users cannot signal or trace each other.
 _USER_IDS = {"student": 65534, "checker": 65533}
@@ -49,10 +50,15 @@ class SpawnLauncher:
         self.kill_offspring(pid)
         self._processes[pid].kill()
 
-    def kill_offspring(self, pid: int) -> None:
-        for other in self.offspring(pid):
+    def kill_offspring(self, pid: int) -> list[int]:
+        for other in (offspring := self.offspring(pid)):
             with contextlib.suppress(psutil.Error):
                 psutil.Process(other).kill()
+        return offspring
+
+    def exit_code(self, pid: int) -> int | None:
+        code: int | None = self._processes[pid].exitcode
+        return code
 
     def release(self, pid: int) -> None:
         self._processes.pop(pid).join()
@@ -65,8 +71,7 @@ class SpawnLauncher:
 def _live(
     job: Job, connections: list[socket.socket], modules: list[str], unprivileged: bool
 ) -> None:
-    from holdout.engine.processes import child, warm_up
-
+    child.adapt_interpreter()
     warm_up.import_all(modules)  # now, so that they are seeded and count against no cell's time
     confine = functools.partial(_become, _USER_IDS[job]) if unprivileged else None
     child.Child(job).live(connections, confine)

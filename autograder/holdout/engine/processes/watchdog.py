@@ -1,102 +1,90 @@
 """Watching a run's time, processes, memory and disk from outside."""
 
-import contextlib
-import os
 import threading
 import time
 
 import psutil
 
+from holdout.engine.processes import usage
+from holdout.engine.processes.inquest import Inquest
 from holdout.engine.processes.launcher import Launcher
 from holdout.engine.steps import Stop, Workplace
 
 TICK_SECONDS = 0.1
-MAX_ENTRIES = 20_000
+LONGEST_TICK = 1.0
+"""If the watchdog itself was held up for longer, the cell is not charged for that."""
 STARVED_FACTOR = 20
 """However busy the machine, a cell ends after this many times its limit on the clock."""
 
 
 class Watchdog(threading.Thread):
-    def __init__(self, launcher: Launcher, pids: list[int], place: Workplace, given: int) -> None:
+    def __init__(
+        self, launcher: Launcher, pids: list[int], place: Workplace, given: int, inquest: Inquest
+    ) -> None:
         """`pids[0]` is the student's process, and `given` the bytes that its folder starts with."""
         super().__init__(daemon=True)
-        self._launcher, self._pids, self._place = launcher, pids, place
+        self._launcher, self._pids, self._place, self._inquest = launcher, pids, place, inquest
         self._disk_limit = (place.limits.disk_mb << 20) + given
         self._finished = threading.Event()
+        self._cpu = usage.Meter(lambda process: sum(process.cpu_times()[:4]))
+        self._last_tick = time.monotonic()
         self.stop: Stop | None = None
         self.start_cell()
 
     def start_cell(self) -> None:
-        self._cell_started, self._charged = time.monotonic(), 0.0
+        self._cell_started, self._charged, self._on_the_clock = time.monotonic(), 0.0, 0.0
 
     def finish(self) -> None:
         self._finished.set()
         self.join()
 
     def run(self) -> None:
-        last_time, last_cpu = time.monotonic(), 0.0
-        processes: list[psutil.Process] = []
-        while not self._finished.wait(TICK_SECONDS):
+        while not self.stop and not self._finished.wait(TICK_SECONDS):
             try:
-                processes = processes or [psutil.Process(pid) for pid in self._pids]
-                states = {process.status() for process in processes}
-                now, cpu = time.monotonic(), sum(sum(p.cpu_times()[:2]) for p in processes)
-                # Waiting for a free core is the machine's doing, so only sleep and work count.
-                elapsed = now - max(last_time, self._cell_started)
-                is_runnable = psutil.STATUS_RUNNING in states
-                self._charged += min(elapsed, cpu - last_cpu) if is_runnable else elapsed
-                last_time, last_cpu = now, cpu
-                self.stop = Stop.CRASH if psutil.STATUS_ZOMBIE in states else self._overrun()
-            except psutil.Error:
+                self.stop = self._look()
+            except Exception as error:  # no run may go on unwatched
+                self._inquest.blame_machine(f"a run could not be watched ({error})")
                 self.stop = Stop.CRASH
-            if self.stop:
-                for pid in self._pids:
-                    self._launcher.kill(pid)
-                return
+        if self.stop:
+            for pid in self._pids:
+                self._launcher.kill(pid)
 
-    def _overrun(self) -> Stop | None:
+    def _look(self) -> Stop | None:
         limits, student = self._place.limits, self._pids[0]
-        on_the_clock = time.monotonic() - self._cell_started
-        spent = max(self._charged, on_the_clock / STARVED_FACTOR)
-        if limits.cell_seconds and spent > limits.cell_seconds:
+        pair, offspring = usage.find(self._pids), self._launcher.offspring(student)
+        states = usage.states(pair)
+        if len(pair) < len(self._pids) or psutil.STATUS_ZOMBIE in states:
+            self._inquest.examine_deaths()
+            return Stop.CRASH
+        if len(offspring) > limits.processes:
+            self._inquest.kill_offspring()
+            offspring = []
+        workers = usage.find(offspring)
+        self._charge_time(pair + workers)
+        if limits.cell_seconds and self._seconds_spent() > limits.cell_seconds:
+            self._inquest.examine_hang(pair + workers)
             return Stop.TIME
-        offspring = self._launcher.offspring(student)
-        if len(offspring) > limits.processes or _memory(offspring) > limits.memory_mb << 20:
-            self._launcher.kill_offspring(student)
-        if _memory([student]) > limits.memory_mb << 21:  # where no resource limit holds it
+        memory = limits.memory_mb << 20
+        # The second is for where no resource limit holds the student's process.
+        if usage.hold_more_than(memory, workers) or usage.hold_more_than(2 * memory, pair[:1]):
             return Stop.MEMORY
-        return Stop.DISK if self.disk_is_full(_unlinked_bytes([student, *offspring])) else None
+        is_over = self.is_over_quota(usage.unlinked_bytes([student, *offspring]))
+        self._inquest.examine_disk(pair + workers)
+        return Stop.DISK if is_over else None
 
-    def disk_is_full(self, used: int = 0) -> bool:
-        folders, entries = [str(self._place.folder)], 0
-        while folders and entries <= MAX_ENTRIES and used <= self._disk_limit:
-            try:
-                for entry in os.scandir(folders.pop()):
-                    entries += 1
-                    used += entry.stat(follow_symlinks=False).st_size
-                    if entry.is_dir(follow_symlinks=False):
-                        folders.append(entry.path)
-            except FileNotFoundError, NotADirectoryError:
-                continue
-            except OSError:
-                return True  # a folder that cannot be measured could hold anything
-        return entries > MAX_ENTRIES or used > self._disk_limit
+    def _charge_time(self, processes: list[psutil.Process]) -> None:
+        now, worked = time.monotonic(), self._cpu.growth(processes)
+        elapsed = min(now - max(self._last_tick, self._cell_started), LONGEST_TICK)
+        # Waiting for a free core is the machine's doing, so only sleep and work count.
+        is_runnable = psutil.STATUS_RUNNING in usage.states(processes)
+        self._charged += min(elapsed, worked) if is_runnable else elapsed
+        self._on_the_clock += elapsed
+        self._last_tick = now
 
+    def _seconds_spent(self) -> float:
+        return max(self._charged, self._on_the_clock / STARVED_FACTOR)
 
-def _memory(pids: list[int]) -> int:
-    total = 0
-    for pid in pids:
-        with contextlib.suppress(psutil.Error):
-            total += psutil.Process(pid).memory_info().rss
-    return total
-
-
-def _unlinked_bytes(pids: list[int]) -> int:
-    """Files that are deleted but still open take space too."""
-    sizes = {}
-    for pid in pids:
-        with contextlib.suppress(OSError):
-            for descriptor in list(os.scandir(f"/proc/{pid}/fd")):
-                if not (status := descriptor.stat()).st_nlink:
-                    sizes[status.st_ino] = status.st_size
-    return sum(sizes.values())
+    def is_over_quota(self, unlinked: int = 0) -> bool:
+        used, entries = usage.folder_size(self._place.folder, self._disk_limit)
+        self._inquest.holding = used + unlinked, entries
+        return entries > usage.MAX_ENTRIES or used + unlinked > self._disk_limit
