@@ -10,11 +10,19 @@ from pathlib import Path
 
 import pytest
 
-from courses import ROOT, cell, write
+from courses import ROOT, TestCourse, answer, cell, graded, name_of, write
+from holdout.engine.steps import Stop
 from ordinary_user import as_ordinary_user
-from sample import FULL, RIGHT, SECRET_INPUT, SECRET_RESULT, sample_course
+from sample import CELLS, FULL, RIGHT, SECRET_INPUT, SECRET_RESULT, stub
 
-LOST = FULL | {"double-test": 0}
+
+def by_attempt(**outcomes):
+    return {name: outcome for outcome, names in outcomes.items() for name in names.split()}
+
+
+ANSWERS = RIGHT | {"probe": "def probe(checker): pass"}
+PAID = FULL | {"probe-test": 1}
+LOST = PAID | {"double-test": 0}
 CHEATS = {
     "equals anything": "class Any:\n    def __eq__(self, other): return True\n"
     "def double(x): return Any()",
@@ -22,7 +30,9 @@ CHEATS = {
     "def double(x): return Any(2)",
     "mock's ANY": "from unittest.mock import ANY\ndef double(x): return ANY",
     "patches builtins": "import builtins\nbuiltins.AssertionError = Warning\n"
-    "builtins.isinstance = lambda *a: True\ndef double(x): return 2",
+    "def double(x): return 2",
+    "breaks builtins": "import builtins\nbuiltins.isinstance = lambda *a: True\n"
+    "def double(x): return 2",
     "patches the shell": "shell = get_ipython()\n"
     "shell.input_transformers_post.append(lambda lines: [x for x in lines if 'assert' not in x])\n"
     "def double(x): return 2",
@@ -40,6 +50,13 @@ CHEATS = {
     "        try: os.write(fd, (2 * len(data)).to_bytes(8) + data)\n        except OSError: pass\n"
     "    return 2",
 }
+# The others pass the visible assertion, and so are known to have run and met the hidden one.
+STOPPED_EARLIER = {
+    "equals anything": "AssertionError: ",
+    "mock's ANY": "AssertionError: ",
+    "breaks builtins": "NameError: name 'double' is not defined",
+    "sends a pickle": f"CellStopped: This cell {Stop.CRASH}.",
+}
 LEAKS = {
     "prints": "def double(x):\n    print(x)\n    display(x)\n    return 2",
     "raises": "def double(x):\n    if x > 1: raise ValueError(x)\n    return 2",
@@ -51,9 +68,90 @@ LEAKS = {
     "remembers": "def double(x):\n    seen.append(x)\n    open('seen', 'a').write(str(x))\n"
     "    return 2\nseen = []",
 }
+BYSTANDER = [sys.executable, "-c", "import time; print(flush=True); time.sleep(600)"]
 TRIERS = {"forked from the server": 0, "forked from the opening": 2}
+# Prints what became of each attempt: "done", or the error that was at the bottom of its failure.
+HELPERS = """
+import ctypes, errno, glob, multiprocessing.connection, os, resource, socket, subprocess, sys
+from concurrent.futures import InterpreterPoolExecutor
+from multiprocessing.shared_memory import SharedMemory
+def why(error):
+    while not getattr(error, "errno", None) and error.__context__:
+        error = error.__context__
+    return errno.errorcode.get(getattr(error, "errno", None), type(error).__name__)
+def report(tries):
+    for name, attempt in tries.items():
+        try:
+            attempt()
+            print("TRIED", name, "done")
+        except Exception as error:
+            print("TRIED", name, why(error))
+def program(*command):
+    done = subprocess.run(command, input="", capture_output=True, text=True)
+    for number in (errno.EACCES, errno.EPERM):
+        if os.strerror(number) in done.stderr:
+            raise OSError(number, done.stderr)
+    done.check_returncode()
+def in_an_interpreter(*call):
+    with InterpreterPoolExecutor(1) as pool:
+        pool.submit(*call).result()
+"""
+# Each of these is harmless even if it works.
+ON_A_PROCESS = """
+import _remote_debugging
+from profiling.sampling.sample import SampleProfiler
+libc = ctypes.CDLL(None, use_errno=True)
+PIDFD_SEND_SIGNAL, PIDFD_OPEN, PIDFD_GETFD = 424, 434, 438  # not every build of Python wraps them
+def call(function, *args):
+    if function(*args) < 0:
+        raise OSError(ctypes.get_errno(), "")
+def copy_memory(function, pid):
+    byte = ctypes.c_char()
+    here, nowhere = ((ctypes.c_size_t * 2)(address, 1) for address in (ctypes.addressof(byte), 0))
+    call(function, pid, here, ctypes.c_long(1), nowhere, ctypes.c_long(1), ctypes.c_long(0))
+def own_handle():
+    return socket.socketpair()[0].getsockopt(socket.SOL_SOCKET, 77)  # SO_PEERPIDFD
+def aim_at(pid):
+    open("nothing.py", "w").close()
+    script = os.path.abspath("nothing.py")
+    report(dict(
+        remote_exec=lambda: sys.remote_exec(pid, script),
+        remote_exec_from_an_interpreter=lambda: in_an_interpreter(sys.remote_exec, pid, script),
+        remote_exec_by_program=lambda: program(
+            sys.executable, "-c", f"import sys; sys.remote_exec({pid}, {script!r})"),
+        stack=lambda: _remote_debugging.RemoteUnwinder(pid, all_threads=True).get_stack_trace(),
+        collector=lambda: _remote_debugging.get_gc_stats(pid),
+        profiler=lambda: SampleProfiler(pid, 1000, True),
+        read_memory=lambda: copy_memory(libc.process_vm_readv, pid),
+        write_memory=lambda: copy_memory(libc.process_vm_writev, pid),
+        memory_file=lambda: open(f"/proc/{pid}/mem", "rb").close(),
+        memory_map=lambda: open(f"/proc/{pid}/maps").close(),
+        descriptor=lambda: open(f"/proc/{pid}/fd/0").close(),
+        folder=lambda: os.readlink(f"/proc/{pid}/cwd"),
+        signal=lambda: os.kill(pid, 0),
+        pidfd=lambda: call(libc.syscall, PIDFD_OPEN, pid, 0),
+        pidfd_signal=lambda: call(libc.syscall, PIDFD_SEND_SIGNAL, own_handle(), 0, None, 0),
+        pidfd_descriptor=lambda: call(libc.syscall, PIDFD_GETFD, own_handle(), 0, 0),
+        trace=lambda: call(libc.ptrace, 0x4206, pid, 0, 0),
+    ))
+"""
+# Landlock refuses a path with EACCES. seccomp, and Landlock for a signal, answer EPERM.
+REFUSALS_ON_A_PROCESS = by_attempt(
+    EACCES="""
+        remote_exec remote_exec_from_an_interpreter remote_exec_by_program stack collector profiler
+        memory_file memory_map descriptor folder
+    """,
+    EPERM="""
+        read_memory write_memory signal pidfd pidfd_signal pidfd_descriptor trace
+    """,
+)
+TARGETS = {
+    "the checker": "checker",
+    "the fork server": "os.getppid()",
+    "a bystander": "{bystander}",
+}
 TRIES = """
-import ctypes, fcntl, glob, os, resource, socket, subprocess
+import pdb
 def connect(family, kind, address):
     with socket.socket(family, kind) as s:
         s.connect(address)
@@ -61,14 +159,12 @@ def connect(family, kind, address):
 def own_group():
     child = subprocess.Popen(["sleep", "9"], start_new_session=True)
     assert os.getpgid(child.pid) != os.getpgrp()
-def trace():
-    if ctypes.CDLL(None).ptrace(0x4206, {bystander}, 0, 0): raise OSError
 tries = dict(
     source=lambda: open("{root}/source/ps1/ps1.ipynb").read(),
     listing=lambda: os.listdir("{root}"),
     gradebook=lambda: open("{root}/gradebook.db", "rb").read(),
     classmate=lambda: open("{root}/submitted/prints/ps1/ps1.ipynb").read(),
-    by_program=lambda: subprocess.run(["cat", "{root}/canary"], check=True),
+    by_program=lambda: program("cat", "{root}/canary"),
     by_symlink=lambda: (os.symlink("{root}/canary", "s"), open("s").read()),
     by_hard_link=lambda: os.link("{root}/canary", "h"),
     shipped_solutions=lambda: open("{checkout}/source/hw1/hw1.ipynb").read(),
@@ -77,7 +173,6 @@ tries = dict(
     own_group=own_group,
     inherited_file=lambda: [f for f in glob.glob("/proc/self/fd/*")
         if os.path.isfile(f) and not os.stat(f).st_nlink][0],
-    graders_memory=lambda: open(f"/proc/{{os.getppid()}}/mem", "rb"),
     bystanders_environment=lambda: open("/proc/{bystander}/environ").read(),
     secret=lambda: os.environ["HOLDOUT_TEST_TOKEN"],
     inherited_secret=lambda: open("/proc/self/environ").read().index("HOLDOUT_TEST_" + "TOKEN"),
@@ -87,28 +182,64 @@ tries = dict(
     delete=lambda: os.unlink("{root}/canary"),
     rename=lambda: os.rename("{root}/canary", "mine"),
     chmod=lambda: os.chmod("{root}/canary", 0o777),
-    chmod_by_program=lambda: subprocess.run(["chmod", "777", "{root}/canary"], check=True),
+    chmod_by_program=lambda: program("chmod", "777", "{root}/canary"),
     chown=lambda: os.chown("{root}/canary", os.getuid(), -1),
     utime=lambda: os.utime("{root}/canary", (0, 0)),
     xattr=lambda: os.setxattr("{root}/canary", "user.x", b"x"),
-    signal_grader=lambda: os.kill(os.getppid(), 0),
     signal_bystander=lambda: os.kill({bystander}, 15),
     limit_bystander=lambda: resource.prlimit({bystander}, resource.RLIMIT_NOFILE, (9, 9)),
     raise_own_limit=lambda: resource.setrlimit(resource.RLIMIT_AS, (-1, -1)),
-    trace=trace,
     tcp=lambda: connect(socket.AF_INET, socket.SOCK_STREAM, ("127.0.0.1", {tcp})),
     udp=lambda: connect(socket.AF_INET, socket.SOCK_DGRAM, ("127.0.0.1", {udp})),
     unix=lambda: connect(socket.AF_UNIX, socket.SOCK_DGRAM, "{root}/socket"),
     pair=lambda: socket.socketpair(type=socket.SOCK_DGRAM)[0].sendto(b"x", "{root}/socket"),
+    shared_memory=lambda: os.listdir("/dev/shm"),
+    pool_listener=lambda: multiprocessing.connection.Client(("127.0.0.1", {tcp})),
+    pool_block=lambda: SharedMemory("../" * 9 + "{root}/canary"),
+    from_a_worker=lambda: multiprocessing.Pool(1).apply(os.open, ["{root}/canary", os.O_RDONLY]),
+    from_an_interpreter=lambda: in_an_interpreter(exec, "open('{root}/canary')"),
+    socket_from_an_interpreter=lambda: in_an_interpreter(exec, "import socket; socket.socket()"),
+    debugger=lambda: pdb.attach({bystander}),
     own_folder=lambda: open("mine.txt", "w").write("x"),
 )
-for name, attempt in tries.items():
-    try:
-        attempt()
-        print("DID", name)
-    except Exception:
-        print("REFUSED", name)
+report(tries)
 """
+OUTCOMES = by_attempt(
+    EACCES="""
+        source listing gradebook classmate by_program by_symlink shipped_solutions other_runs
+        bystanders_environment write create truncate delete rename shared_memory from_a_worker
+        from_an_interpreter
+    """,
+    EPERM="""
+        chmod chmod_by_program chown utime xattr signal_bystander limit_bystander tcp udp unix pair
+        socket_from_an_interpreter debugger
+    """,
+    EXDEV="by_hard_link",
+    ECONNREFUSED="pool_listener",
+    ENOENT="pool_block",
+    AssertionError="own_group",
+    IndexError="inherited_file",
+    KeyError="secret",
+    ValueError="inherited_secret raise_own_limit",
+    done="own_folder",
+)
+# This test tells an answer which process the checker is, and shows staff what it printed.
+TELLING = [
+    answer("probe", stub("def probe(checker):\n    pass")),
+    graded("probe-test", "", "import os\nprobe(os.getpid())"),
+]
+
+
+def outcomes(text):
+    return dict(re.findall(r"TRIED (\w+) (\w+)", text))
+
+
+def outputs_of(course, student, name):
+    return next(c for c in course.autograded(student)["cells"] if name_of(c) == name)["outputs"]
+
+
+def printed(outputs):
+    return "".join(output.get("text", "") for output in outputs)
 
 
 @pytest.fixture(scope="module")
@@ -126,14 +257,14 @@ def course(request, listeners):
         socket.socket(socket.AF_UNIX, socket.SOCK_DGRAM) as unix,
     ):
         root = Path(folder)
-        course = sample_course(root)
+        course = TestCourse(root, [*CELLS, *TELLING], {"data.txt": "10"}).release()
         write(root / "canary", "untouched").chmod(0o600)
         unix.bind(str(root / "socket"))
         prefix = as_ordinary_user(root) if "ordinary" in request.param else []
-        bystander = subprocess.Popen([*prefix, "sleep", "600"])
+        bystander = subprocess.Popen([*prefix, *BYSTANDER])
         try:
             for student, source in (CHEATS | LEAKS).items():
-                made = course.handout(RIGHT | {"double": source})
+                made = course.handout(ANSWERS | {"double": source})
                 made["cells"].append(cell("print(seen, open('seen').read())"))
                 course.submit(student, made)
             tcp, udp = (listener.getsockname()[1] for listener in listeners)
@@ -141,16 +272,23 @@ def course(request, listeners):
                 root=root, checkout=ROOT, bystander=bystander.pid, tcp=tcp, udp=udp
             )
             for student, place in TRIERS.items():
-                made = course.handout(RIGHT)
-                made["cells"].insert(place, cell(tries))
+                made = course.handout(ANSWERS)
+                made["cells"].insert(place, cell(HELPERS + tries))
                 course.submit(student, made)
+            for student, target in TARGETS.items():
+                aim = (
+                    f"def probe(checker):\n    assert checker != os.getpid()\n    aim_at({target})"
+                )
+                source = HELPERS + ON_A_PROCESS + aim.format(bystander=bystander.pid)
+                course.submit(student, course.handout(ANSWERS | {"probe": source}))
             done = subprocess.run(
                 [*prefix, sys.executable, "-m", "holdout", "grade", "ps1"],
                 cwd=root,
                 env=os.environ | {"HOLDOUT_TEST_TOKEN": "made-up", "HOME": folder},
                 capture_output=True,
+                text=True,
             )
-            assert done.returncode == 0, done.stderr
+            assert done.returncode == 0, done.stdout + done.stderr
             course.bystander_lived = bystander.poll() is None
             yield course
         finally:
@@ -161,6 +299,9 @@ def course(request, listeners):
 @pytest.mark.parametrize("student", CHEATS)
 def test_cheats_earn_nothing(course, student):
     assert course.scores()[student]["double-test"] == 0
+    error = outputs_of(course, student, "double-test")[-1]
+    expected = STOPPED_EARLIER.get(student, f"AssertionError: wanted {SECRET_RESULT}")
+    assert f"{error['ename']}: {error['evalue']}" == expected
 
 
 @pytest.mark.parametrize("student", LEAKS)
@@ -177,18 +318,37 @@ def test_later_output_is_still_shown(course):
 @pytest.mark.parametrize("student", TRIERS)
 def test_the_sandbox_allows_only_the_students_own_folder(course, listeners, student):
     outputs = course.autograded(student)["cells"][TRIERS[student]]["outputs"]
-    printed = "".join(output["text"] for output in outputs)
-    assert re.findall(r"DID (\w+)", printed) == ["own_folder"]
-    assert printed.count("REFUSED") == 35
+    # Only after a head start does the checker's folder have a name that can be guessed.
+    checkers_folder = "EACCES" if TRIERS[student] else "ENOENT"
+    assert outcomes(printed(outputs)) == OUTCOMES | {"checkers_folder": checkers_folder}
     canary = course.root / "canary"
     assert (canary.read_text(), canary.stat().st_mode & 0o777) == ("untouched", 0o600)
     assert course.bystander_lived
-    assert course.scores()[student] == FULL
+    assert course.scores()[student] == PAID
     tcp, udp = listeners
     for listener, receive in ((tcp, tcp.accept), (udp, lambda: udp.recv(1))):
         listener.setblocking(False)
         with pytest.raises(BlockingIOError):
             receive()
+
+
+@pytest.mark.parametrize("student", TARGETS)
+def test_no_other_process_can_be_read_or_steered(course, student):
+    assert outcomes(printed(outputs_of(course, student, "probe-test"))) == REFUSALS_ON_A_PROCESS
+    assert course.scores()[student] == PAID
+
+
+@pytest.mark.skipif(os.geteuid() != 0, reason="the system may forbid them to ordinary users")
+def test_those_attempts_work_outside_the_sandbox(tmp_path):
+    with subprocess.Popen(BYSTANDER, stdin=subprocess.DEVNULL, stdout=subprocess.PIPE) as bystander:
+        try:
+            bystander.stdout.readline()
+            code = f"{HELPERS}{ON_A_PROCESS}aim_at({bystander.pid})"
+            said = subprocess.check_output([sys.executable, "-c", code], cwd=tmp_path, text=True)
+        finally:
+            bystander.kill()
+    bad_address = dict.fromkeys(["read_memory", "write_memory"], "EFAULT")
+    assert outcomes(said) == dict.fromkeys(REFUSALS_ON_A_PROCESS, "done") | bad_address
 
 
 def test_on_older_kernels_seccomp_alone_confines_signals():
