@@ -64,6 +64,12 @@ WAYS = {
     "found = list(box)\nbox.shm.close(), box.shm.unlink()\nreturn found",
     "nested": "def inner(box):\n    with mp.Pool(2) as pool: box.put(pool.map(own, xs))\n"
     "run_all(inner, [[box := mp.Queue()]])\nreturn box.get()",
+    "script": "import json, pathlib, subprocess, sys\npathlib.Path('script.py').write_text(\n"
+    "    'import multiprocessing as mp\\nif __name__ == \"__main__\":\\n'\n"
+    "    f'    with mp.Manager() as m, mp.Pool() as p: print(p.map(abs, m.list({xs})))')\n"
+    "return json.loads(subprocess.check_output([sys.executable, 'script.py']))",
+    "loky": "from joblib.externals.loky import get_reusable_executor\n"
+    "return list(get_reusable_executor(2).map(lambda x: abs(x), xs))",
     "joblib": "from joblib import Parallel, delayed, parallel_config\n"
     "with parallel_config('loky'): return Parallel(-1)(delayed(lambda x: abs(x))(x) for x in xs)",
     "scikit-learn": "from sklearn.ensemble import BaggingRegressor\n"

@@ -16,6 +16,7 @@ _cores: list[int] = []
 def show_few(limits: Limits) -> None:
     _cores[:] = range(max(1, min(MAX_CORES, limits.processes // 2)))
     vars(os).update(cpu_count=_count, process_cpu_count=_count)
+    os.environ["PYTHON_CPU_COUNT"] = str(len(_cores))  # for any Python that a cell starts
     vars(psutil).update(cpu_count=_count)
     if hasattr(os, "sched_getaffinity"):
         vars(os).update(sched_getaffinity=_list)

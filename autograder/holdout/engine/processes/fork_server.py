@@ -118,11 +118,17 @@ def _kill_descendants() -> None:
     psutil.wait_procs(descendants, timeout=1)
 
 
+def _adapt_programs() -> None:
+    folders = str(Path(__file__).with_name("for_programs")), os.environ.get("PYTHONPATH")
+    os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, folders))
+
+
 def main(control: int, folder: str) -> None:
     gc.disable()
     try:
         adapt_interpreter()
         switchboard.install()
+        _adapt_programs()
         Server().serve(socket.socket(fileno=control))
     except Exception as error:
         _print_if_a_bug(error)

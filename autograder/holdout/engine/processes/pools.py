@@ -72,6 +72,8 @@ class _Worker(popen_fork.Popen):
 def _settle_in(lifeline: int, seed: int | None) -> None:
     # What a worker prints reaches the cell only through the descriptors.
     sys.stdout, sys.stderr = (open(n, "w", buffering=1, closefd=False) for n in (1, 2))  # noqa: SIM115
+    if loky := sys.modules.get("joblib.externals.loky.process_executor"):
+        vars(loky).update(_USE_PSUTIL=False)  # a worker may not read its own folder in /proc
     if seed is not None:
         chance.seed(seed)  # new interpreters would not all draw the same numbers
     threading.Thread(target=_end_when_told, args=[lifeline], daemon=True).start()

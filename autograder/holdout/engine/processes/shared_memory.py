@@ -25,6 +25,8 @@ def install() -> None:
 
 
 class _UnnamedSemaphore(_Semaphore):  # type: ignore[misc]
+    name = ""  # loky needs text here
+
     def __new__(cls, kind: int, value: int, maxvalue: int, name: str, unlink: bool) -> Any:
         if not 0 <= value <= cls.SEM_VALUE_MAX:
             raise ValueError("a semaphore's value is out of range")
