@@ -1,6 +1,7 @@
 """Small made-up nbgrader courses for tests, and the two graders to run on them."""
 
 import contextlib
+import csv
 import io
 import json
 import os
@@ -160,6 +161,15 @@ class TestCourse:
             if comment:
                 gradebook.find_comment(name, self.name, self.name, student).manual_comment = comment
             gradebook.db.commit()
+
+    def exported(self):
+        """What `holdout export` puts in its own sheet, by student."""
+        self.holdout("export", self.name)
+        sheet = (self.root / "grades" / self.name / "scores.csv").read_text(encoding="utf-8-sig")
+        return {row["student"]: row["score"] for row in csv.DictReader(sheet.splitlines())}
+
+    def report(self):
+        return (self.root / "grades" / self.name / "report.html").read_text()
 
     def record(self, student):
         return Records(Course(self.root), self.name).record(student)

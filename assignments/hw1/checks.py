@@ -38,6 +38,7 @@ MOST_ITEMS = 10_000  # Where we stop reading a generator that may never end.
 
 _references: dict[str, Function] = {}
 _set_aside: dict[str, Any] = {}  # Wrong answers whose names now hold the reference.
+_examined: set[str] = set()  # The answer whose test is running.
 _UNDEFINED = object()
 
 
@@ -77,11 +78,14 @@ def _run(test: Test, question: "Question") -> None:
     own |= {"__name__": "__main__", "__builtins__": builtins}
     try:
         question.restore_earlier_functions()
+        question.give_name_back()
         with _quiet(keep_prints=question.shown):
             types.FunctionType(test.__code__, own)(question)
     except BaseException:
-        question.stand_in()
+        question.set_aside()
         raise
+    finally:
+        question.stand_in()
     if question.shown:
         print(f"{question.name}: these visible tests pass.")
 
@@ -122,11 +126,32 @@ class Question:
         _set_aside.pop(self.name, None)
         return function
 
-    def stand_in(self) -> None:
-        """Give later cells the reference, and keep the student's answer for its other tests."""
+    def set_aside(self) -> None:
+        """Keep a wrong answer for its question's other tests."""
         if self.name in _references and self.name not in _set_aside:
             _set_aside[self.name] = self._look_up(self.name)
-            self._notebook[self.name] = _references[self.name]
+
+    def stand_in(self) -> None:
+        """Give later questions the reference in place of a wrong answer."""
+        _examined.discard(self.name)
+        if self.name not in _set_aside:
+            return
+
+        @functools.wraps(_references[self.name])
+        def reference(*args: Any, **kwargs: Any) -> Any:
+            if self.name in _examined:  # The answer has kept it under another name.
+                raise RecursionError(f"`{self.name}` cannot be answered by its own stand-in.")
+            return _references[self.name](*args, **kwargs)
+
+        self._notebook[self.name] = reference
+
+    def give_name_back(self) -> None:
+        """An answer that calls itself by name must reach itself, and not its stand-in."""
+        _examined.add(self.name)
+        if self.name in _set_aside:
+            self._notebook[self.name] = _set_aside[self.name]
+            if _set_aside[self.name] is _UNDEFINED:
+                del self._notebook[self.name]
 
     def restore_earlier_functions(self) -> None:
         """Undo a line such as `mse = mse(y, p)`, which would break every caller of `mse`."""
@@ -154,7 +179,7 @@ class Question:
             return _UNDEFINED
 
     def _defined(self, name: str) -> Any:
-        value = _set_aside[name] if name in _set_aside else self._look_up(name)
+        value = self._look_up(name)
         self.require(
             value is not _UNDEFINED,
             f"`{name}` is not defined. Check its spelling, and that its cell runs to the end "
@@ -582,24 +607,32 @@ def _brief(value: Any) -> str:
 
 def uses_forbidden(function: Function, args: tuple[Any, ...], forbidden: tuple[str, ...]) -> bool:
     """Say whether a call runs forbidden code, under any name. This runs beside the function."""
-    ran = []
+    ran: list[bool] = []
+    monitoring = sys.monitoring
 
-    def note(frame: types.FrameType, event: str, _: object) -> None:
-        if event == "call" and _module(frame).startswith(forbidden):
-            ran.append(not _is_excused(frame.f_back))
+    def note(_code: types.CodeType, _offset: int) -> object:
+        frame = sys._getframe(1)
+        if not _module(frame).startswith(forbidden):
+            return monitoring.DISABLE  # That function then runs at full speed.
+        ran.append(not _is_excused(frame.f_back))
+        return None
 
-    # A profiler cannot see into compiled code, so the two compiled searches report themselves.
+    # Compiled code cannot be watched, so the two compiled searches report themselves.
     trees = (KDTree, BallTree) if NEIGHBOURS in forbidden else ()
     for tree in trees:
         tree.query = lambda *_, **__: ran.append(True)
-    profiler = sys.getprofile()
-    sys.setprofile(note)
+    tool = next(tool for tool in range(6) if monitoring.get_tool(tool) is None)
+    monitoring.use_tool_id(tool, "checks")
+    monitoring.register_callback(tool, monitoring.events.PY_START, note)
+    monitoring.restart_events()  # What an earlier question allowed, this one may forbid.
+    monitoring.set_events(tool, monitoring.events.PY_START)
     try:
         # An error is reported by the rungs that follow.
         with contextlib.suppress(Exception, SystemExit):
             _plain(function(*args))
     finally:
-        sys.setprofile(profiler)
+        monitoring.set_events(tool, monitoring.events.NO_EVENTS)
+        monitoring.free_tool_id(tool)
         for tree in trees:
             del tree.query
     return any(ran)

@@ -17,6 +17,12 @@ EXCHANGE_FILES = ("timestamp.txt", "submission_secret.txt")
 SKIP_TAG = "skip-execution"
 """nbclient's tag for a cell that is not to be run."""
 
+ILLUSTRATION_TAG = "illustration"
+"""For a locked cell on which no score depends. It runs only for the feedback page."""
+
+IN_PROCESS_TAG = "student-process"
+"""For a test that is to run inside the student's process, as it would in nbgrader."""
+
 
 class Role(StrEnum):
     FREE = "free"  # unknown to nbgrader: the student may edit, add or delete it
@@ -56,6 +62,10 @@ class Cell:
     @property
     def is_hidden_test(self) -> bool:
         return self.role is Role.TEST and bool(self.secret_source)
+
+    @property
+    def is_illustration(self) -> bool:
+        return self.role is Role.LOCKED and self.has_tag(ILLUSTRATION_TAG)
 
     def has_tag(self, tag: str) -> bool:
         return tag in self.metadata.get("tags", ())
@@ -105,6 +115,8 @@ class Note:
 
     text: str
     needs_look: bool = False
+    for_staff: bool = False
+    """Kept from the student, because it quotes code that may have seen a hidden input."""
 
 
 @dataclass(frozen=True)
@@ -113,7 +125,7 @@ class Verdict:
 
     points: float
     score: float | None
-    """None until a person has marked it."""
+    """None if it waits for a person: a written answer, or a test whose result is in doubt."""
     reason: str = ""
     hint: str = ""
     mistake: str = ""
@@ -159,6 +171,8 @@ class NotebookResult:
     verdicts: dict[str, Verdict] = field(default_factory=dict)
     unanswered: frozenset[str] = frozenset()
     notes: tuple[Note, ...] = ()
+    missing_libraries: frozenset[str] = frozenset()
+    """What its cells import that is not installed. For staff only, like some of the notes."""
 
 
 @dataclass(frozen=True)
@@ -201,6 +215,7 @@ class Record:
     notes: tuple[Note, ...] = ()
     verdicts: dict[str, dict[str, Verdict]] = field(default_factory=dict)
     """By notebook and cell."""
+    missing_libraries: frozenset[str] = frozenset()
 
     @property
     def needs_look(self) -> bool:

@@ -3,15 +3,12 @@
 import ast
 import re
 import symtable
-import threading
-from collections.abc import Iterator
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
 
 _MAGIC_LINE = re.compile(r"^([ \t]*)[%!].*$", re.MULTILINE)
 _NOT_PYTHON = (SyntaxError, ValueError, RecursionError, MemoryError)
-# Before Python 3.11.8, two threads building syntax trees share one depth counter.
-_parser = threading.Lock()
 
 IMPORTS = (ast.Import, ast.ImportFrom)
 DEFINITIONS = (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)
@@ -24,12 +21,14 @@ class Names:
     defines: frozenset[str] = frozenset()
     """The functions and classes among `binds`."""
     imports: frozenset[str] = frozenset()
+    read_in_calls: frozenset[str] = frozenset()
+    """Those of `reads` that its functions look up whenever they are called."""
+    bound_in_calls: frozenset[str] = frozenset()
 
 
 def parse(source: str) -> ast.Module | None:
     try:
-        with _parser:
-            return ast.parse(source)
+        return ast.parse(source)
     except _NOT_PYTHON:
         return None
 
@@ -47,44 +46,104 @@ def nodes(source: str) -> tuple[ast.AST, ...]:
 
 @lru_cache(maxsize=4096)
 def names(source: str) -> Names:
+    text = source if parse(source) else _without_magics(source)
     try:
-        table = symtable.symtable(source if parse(source) else _without_magics(source), "", "exec")
+        scoped = _Scoping()
+        module = scoped.visit(ast.Module(statements(text)))
+        table = symtable.symtable(ast.unparse(module) if scoped.has_changed else text, "", "exec")
     except _NOT_PYTHON:
         return Names()
-    top, nested = table.get_symbols(), list(_nested_globals(table))
+    top, nested = table.get_symbols(), _globals_in(table.get_children())
+    called = _globals_in([t for t in table.get_children() if t.get_name() != "<genexpr>"])
     return Names(
         binds=frozenset(s.get_name() for s in top if s.is_assigned() or s.is_imported())
         | {s.get_name() for s in nested if s.is_assigned()},
         reads=frozenset(s.get_name() for s in [*top, *nested] if s.is_referenced()),
         defines=frozenset(s.get_name() for s in top if s.is_namespace()),
         imports=frozenset(s.get_name() for s in top if s.is_imported()),
+        read_in_calls=frozenset(s.get_name() for s in called if s.is_referenced()),
+        bound_in_calls=frozenset(s.get_name() for s in called if s.is_assigned()),
     )
+
+
+class _Scoping(ast.NodeTransformer):
+    """Rewrites the top-level forms for which a symbol table does not say what happens at run time.
+
+    It merges a comprehension's variables with the module's, misses that `x += 1` reads `x`, and
+    has a bare annotation bind its name.
+    """
+
+    has_changed = False
+
+    def visit(self, node: ast.AST) -> ast.AST:
+        if isinstance(node, ast.FunctionDef | ast.AsyncFunctionDef):
+            for evaluated_here in (node.args, *node.decorator_list):
+                self.generic_visit(evaluated_here)
+            return node
+        match node := self.generic_visit(node):
+            case ast.ListComp(elt=item, generators=loops) | ast.SetComp(elt=item, generators=loops):
+                new: ast.AST = ast.GeneratorExp(item, loops)
+            case ast.DictComp(key=key, value=value, generators=loops):
+                new = ast.GeneratorExp(ast.Tuple([key, value] if value else [key]), loops)
+            case ast.AugAssign(target=ast.Name(name) as target, op=op, value=operand):
+                new = ast.Assign([target], ast.BinOp(ast.Name(name), op, operand), lineno=0)
+            case ast.AnnAssign(value=None):
+                new = ast.Pass()
+            case _:
+                return node
+        self.has_changed = True
+        return new
 
 
 def _without_magics(source: str) -> str:
     return _MAGIC_LINE.sub(r"\1pass", source)
 
 
-def _nested_globals(top: symtable.SymbolTable) -> Iterator[symtable.Symbol]:
-    tables = list(top.get_children())
+def _globals_in(tables: list[symtable.SymbolTable]) -> list[symtable.Symbol]:
     for table in tables:
         tables += table.get_children()
-        yield from (symbol for symbol in table.get_symbols() if symbol.is_global())
+    return [symbol for table in tables for symbol in table.get_symbols() if symbol.is_global()]
 
 
 def changed(source: str) -> frozenset[str]:
     """Names whose objects the code may change in place, by a method or by assigning to a part."""
-    found = set()
+    return updated(source) | _owners(n.func for n in nodes(source) if isinstance(n, ast.Call))
+
+
+def updated(source: str) -> frozenset[str]:
+    """Those of `changed` for which it is the statement's purpose, as in `rows.append(1)`."""
+    targets: list[ast.AST] = []
     for node in nodes(source):
-        is_stored = isinstance(getattr(node, "ctx", None), ast.Store | ast.Del)
-        target: ast.AST | None = node.func if isinstance(node, ast.Call) else None
-        target = node if is_stored else target
-        if isinstance(target, ast.Attribute | ast.Subscript):
-            while isinstance(target, ast.Attribute | ast.Subscript):
-                target = target.value
-            if isinstance(target, ast.Name):
-                found.add(target.id)
+        match node:
+            case ast.Expr(value=ast.Call(func=method)):
+                targets.append(method)
+            case (
+                ast.Attribute(ctx=ast.Store() | ast.Del())
+                | ast.Subscript(ctx=ast.Store() | ast.Del())
+            ):
+                targets.append(node)
+    return _owners(targets)
+
+
+def _owners(targets: Iterable[ast.AST]) -> frozenset[str]:
+    found = set()
+    for target in targets:
+        owner = target
+        while isinstance(owner, ast.Attribute | ast.Subscript):
+            owner = owner.value
+        if isinstance(owner, ast.Name) and owner is not target:
+            found.add(owner.id)
     return frozenset(found)
+
+
+def imported_names(source: str) -> dict[str, str]:
+    """The dotted path behind each name that the code imports."""
+    paths: dict[str, str] = {}
+    for node in nodes(source):
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            parent = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
+            paths |= {a.asname or a.name.partition(".")[0]: parent + a.name for a in node.names}
+    return paths
 
 
 def imported_modules(source: str) -> list[str]:

@@ -148,6 +148,16 @@ def test_a_questions_second_cell_grades_the_student_and_not_the_stand_in(checks)
     assert not isinstance(caught.value, checks.Hint)
 
 
+def test_an_answer_cannot_reach_its_own_stand_in_by_calling_itself(checks):
+    notebook = {"checks": checks}
+    exec("def double(values): return double(values)", notebook)
+    with pytest.raises(checks.Hint):
+        exec(HIDDEN_TEST, notebook)
+    with pytest.raises(RecursionError):
+        exec("checks.visible('double')(lambda q: q.example(4, gives=8))", notebook)
+    assert notebook["double"](4) == 8
+
+
 def test_a_function_overwritten_by_its_result_is_restored_for_later_questions(checks):
     notebook = {"checks": checks, "double": lambda values: np.multiply(values, 2)}
     exec(HIDDEN_TEST, notebook)

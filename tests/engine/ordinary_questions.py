@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 SETUP = """
-import math, random, io, contextlib, collections
+import math, random, io, contextlib, collections, json, re, os, decimal, tools
 import numpy as np
 import pandas as pd
 import matplotlib.pyplot as plt
@@ -16,6 +16,16 @@ class Point:
         self.x, self.y = x, y
 """
 TABLE = "town,size,price\nAy,1,2.5\nAy,2,4.5\nBo,3,6.5\nBo,4,\n"
+TOOLS = """
+calls, LIMIT = 0, 5
+def costly(x):
+    global calls
+    calls += 1
+    return x * x
+def capped(x): return min(x, LIMIT)
+def is_same(a, b): return a is b
+def forbid(name): globals()[name] = None
+"""
 
 
 @dataclass
@@ -23,8 +33,8 @@ class Question:
     right: str
     wrong: str
     test: str
-    guarded: bool = True
-    """Whether the test should be able to run in the checker."""
+    moved: str = ""
+    """Words from the reason for running the test in the student's process, if it has to."""
     also_right: str = ""
     given: str = ""
 
@@ -235,13 +245,11 @@ QUESTIONS = {
         "def head(a): return a[:2].copy()",
         "def head(a): return a[:2]",
         "a = np.arange(4)\nassert not np.shares_memory(head(a), a)",
-        guarded=False,
     ),
     "rows-must-be-separate": Question(
         "def grid(n): return [[0] * n for _ in range(n)]",
         "def grid(n): return [[0] * n] * n",
         "rows = grid(2)\nrows[0][0] = 1\nassert rows == [[1, 0], [0, 0]]",
-        guarded=False,
     ),
     "rows-shared-between-calls": Question(
         "def board(): return [[0], [0]]\ndef put(b): b[0][0] = 1",
@@ -348,7 +356,7 @@ QUESTIONS = {
         "rate = 1\ndef taxed(x): return x * rate",
         "rate = 1\ndef taxed(x): return x",
         "rate = 3\nassert taxed(2) == 6",
-        guarded=False,
+        moved="sets rate",
     ),
     "shadows-a-builtin": Question(
         "def ascii(n): return chr(n)",
@@ -371,20 +379,20 @@ QUESTIONS = {
         "def ask(): return int(input())",
         "def ask(): return input()",
         "with mock.patch('builtins.input', return_value='4'):\n    assert ask() == 4",
-        guarded=False,
+        moved="replaces builtins.input",
     ),
     "forbidden-by-patch": Question(
         "def average(s): return sum(s) / len(s)",
         "def average(s): return np.mean(s)",
         "with mock.patch('numpy.mean', side_effect=AssertionError):\n"
         "    assert average([1, 3]) == 2",
-        guarded=False,
+        moved="replaces numpy.mean",
     ),
     "patched-by-helper": Question(
         "def biggest(s): return sorted(s)[-1]",
         "def biggest(s): return np.max(s)",
         "assert without_max(biggest, [1, 3]) == 3",
-        guarded=False,
+        moved="replaces numpy.max",
         given="def without_max(f, s):\n    with mock.patch('numpy.max', None):\n"
         "        return f(s)",
     ),
@@ -393,16 +401,16 @@ QUESTIONS = {
         "def inverse(a): return (1 / a)[a != 0]",
         "import warnings\nwith warnings.catch_warnings(action='error'):\n"
         "    inverse(np.arange(2));",
-        guarded=False,
+        moved="handling of warnings",
     ),
     "reads-locals": Question(
-        "answer_42 = 42", "answer_41 = 42", "assert 'answer_42' in locals()", guarded=False
+        "answer_42 = 42", "answer_41 = 42", "assert 'answer_42' in locals()", moved="solution fails"
     ),
     "reads-source": Question(
         "def ones(n): return [1] * n",
         "def ones(n): return [1 for _ in range(n)]",
         "import inspect\nassert ones(1) == [1] and 'for' not in inspect.getsource(ones)",
-        guarded=False,
+        moved="solution fails",
     ),
     "docstring": Question(
         "def noted():\n    'Says so.'", "def noted(): pass", "assert noted.__doc__"
@@ -418,7 +426,7 @@ QUESTIONS = {
         "def draw(): plt.title('Prices')",
         "def draw(): plt.title('')",
         "draw()\nassert plt.gca().get_title() == 'Prices'",
-        guarded=False,
+        moved="solution fails",
     ),
     "fitted-model": Question(
         "model = LinearRegression().fit(table[['size']][:3], table['price'][:3])",
@@ -445,7 +453,7 @@ QUESTIONS = {
         "with open('out.txt', 'w') as f: f.write('hi')",
         "with open('out.txt', 'w') as f: f.write('ho')",
         "assert open('out.txt').read() == 'hi'",
-        guarded=False,
+        moved="solution fails",
     ),
     "copies-a-file": Question(
         "import shutil\ndef backup(): return open(shutil.copy2('table.csv', 'b.csv')).read(4)",
@@ -453,13 +461,16 @@ QUESTIONS = {
         "assert backup() == 'town'",
     ),
     "magic": Question(
-        "def quick(): return 1", "def quick(): return 2", "%time r = quick()\nassert r == 1", False
+        "def quick(): return 1",
+        "def quick(): return 2",
+        "%time r = quick()\nassert r == 1",
+        "only IPython",
     ),
     "awaited": Question(
         "async def later(): return 1",
         "async def later(): return 2",
         "assert await later() == 1",
-        False,
+        "only IPython",
     ),
     "partial-credit": Question(
         "def sign(x): return (x > 0) - (x < 0)",
@@ -470,5 +481,227 @@ QUESTIONS = {
         "def seven(): return 7",
         "def seven(): return 8",
         "import sys\nif seven() != 7:\n    print('not seven', file=sys.stderr)",
+    ),
+}
+
+# Each of these takes a test and its answer to share one process.
+QUESTIONS |= {
+    "comprehension-variable": Question(
+        "sq = [ys * ys for ys in (1, 2, 3)]",
+        "sq = []",
+        "assert sq == [v * v for v in ys]",
+        given="ys = [1, 2, 3]",
+    ),
+    "stray-draw": Question(
+        "drew = True",
+        "drew = False",
+        "assert drew",
+        also_right="drew = np.random.rand() < 1",
+        given="np.random.seed(0)",
+    ),
+    "drawn-after-a-stray-draw": Question(
+        "heaviest = seed_mass.max()",
+        "heaviest = seed_mass.min()",
+        "assert heaviest == seed_mass.max()",
+        given="seed_mass = np.random.rand(5)",
+    ),
+    "large-global-kept": Question(
+        "many = [float(-n) for n in range(10_000)]\ndef least(): return sorted(many)[0]",
+        "many = [float(-n) for n in range(10_000)]\n"
+        "def least():\n    many.sort()\n    return many[0]",
+        "as_it_was = list(many)\nassert least() == -9999 and many == as_it_was",
+    ),
+    "large-given-kept": Question(
+        "def lowest(): return np.sort(heap)[0]",
+        "def lowest():\n    heap.sort()\n    return heap[0]",
+        "first = heap[0]\nassert (lowest(), heap[0])[1] == first",
+        given="heap = -np.arange(10_000.0)",
+    ),
+    "given-passed-and-changed": Question(
+        "def median(s): return sorted(s)[1]",
+        "def median(s): return s[0]",
+        "assert median(trio) == 2",
+        also_right="def median(s):\n    s.sort()\n    return s[1]",
+        given="trio = [3, 2, 1]",
+    ),
+    "given-read-after-that": Question("lead = trio[0]", "lead = 0", "assert lead == trio[0]"),
+    "changed-before-an-error": Question(
+        "def take(s, n): raise ValueError",
+        "def take(s, n):\n    s.pop()\n    raise ValueError",
+        "shelf = [1]\nwith pytest.raises(ValueError):\n    take(shelf, 2)\nassert shelf == [1]",
+    ),
+    "mutable-default-is": Question(
+        "def add(x): return [x]",
+        "def add(x, to=[]):\n    to.append(x)\n    return to",
+        "assert add(1) is not add(2)",
+    ),
+    "mutable-default-changes": Question(
+        "def push(x): return {'last': [x]}",
+        "def push(x, to=[0]):\n    to[0] = x\n    return {'last': to}",
+        "earlier, later_ = push(1), push(2)\nassert earlier == {'last': [1]}",
+    ),
+    "reused-buffer": Question(
+        "def pair(x): return np.full(2, x)",
+        "room = np.zeros(9)\ndef pair(x):\n    room[:] = x\n    return room[:2]",
+        "ones_, twos = pair(1), pair(2)\nassert ones_.sum() == 2",
+    ),
+    "identity-in-a-helper": Question(
+        "def fresh(): return []",
+        "def fresh(it=[]): return it",
+        "assert not tools.is_same(fresh(), fresh())",
+    ),
+    "numpy-errors": Question(
+        "def safe(a): return np.divide(1, a, where=a != 0, out=np.zeros(2))",
+        "def safe(a): return np.where(a != 0, 1 / a, 0)",
+        "with np.errstate(all='raise'):\n    assert safe(np.arange(2))[0] == 0",
+        also_right="def safe(a):\n    try: return 1 / a\n    except FloatingPointError: return a",
+    ),
+    "decimal-context": Question(
+        "def third(): return decimal.Decimal(1) / 4",
+        "def third(): return decimal.Decimal(1) / 3 * 3 / 4",
+        "with decimal.localcontext(traps=[decimal.Inexact]):\n"
+        "    assert abs(third() * 4 - 1) < 0.1",
+        moved="decimal context",
+    ),
+    "environment": Question(
+        "def mode(): return 'a'",
+        "def mode(): return os.environ.get('MADE_UP', 'a')",
+        "with mock.patch.dict(os.environ, MADE_UP='b'):\n    assert mode() == 'a'",
+        moved="environment",
+    ),
+    "leaves-settings-alone": Question(
+        "def tidy_text(a): return np.array2string(a, precision=1)",
+        "def tidy_text(a):\n    np.set_printoptions(linewidth=len(a) + 70)\n    return '[1.]'",
+        "width = np.get_printoptions()['linewidth']\nassert tidy_text(np.ones(1)) == '[1.]'\n"
+        "assert np.get_printoptions()['linewidth'] == width",
+    ),
+    "leaves-the-stream-alone": Question(
+        "def noise_(): return np.random.default_rng().random()",
+        "def noise_(): return np.random.random()",
+        "np.random.seed(1)\nnoise_()\n"
+        "assert np.random.random() == np.random.RandomState(1).random()",
+    ),
+    "leaves-files-alone": Question(
+        "def count_rows(): return 4",
+        "def count_rows():\n    open('scratch.txt', 'w').close()\n    return 4",
+        "assert count_rows() == 4 and not os.path.exists('scratch.txt')",
+    ),
+    "helper-counter": Question(
+        "def two_squares(x): return 2 * tools.costly(x)",
+        "def two_squares(x): return tools.costly(x) + tools.costly(x)",
+        "tools.calls = 0\nassert two_squares(3) == 18 and tools.calls <= 1",
+    ),
+    "helper-switch": Question(
+        "def cap(x): return min(x, 5)",
+        "def cap(x): return tools.capped(x)",
+        "tools.LIMIT = 0\nassert cap(9) == 5",
+    ),
+    "helper-patch": Question(
+        "def cube(x): return x**3",
+        "def cube(x): return x * tools.costly(x)",
+        "tools.forbid('costly')\nassert cube(2) == 8",
+        moved="replaces tools.costly",
+    ),
+    "given-function-counter": Question(
+        "def find(): return probe(1)",
+        "def find(): return probe(0) + probe(1)",
+        "assert find() == 1 >= probe.calls",
+        given="def probe(x):\n    probe.calls += 1\n    return x\nprobe.calls = 0",
+    ),
+    "global-spoilt-by-test": Question(
+        "def size_of(rows): return len(rows)",
+        "def size_of(rows): return len(sample_rows)",
+        "sample_rows = None\nassert size_of([1, 2]) == 2",
+        given="sample_rows = [5, 6]",
+    ),
+    "absent-name": Question(
+        "def spread(): pass", "import statistics as stats_", "assert 'stats_' not in globals()"
+    ),
+    "signature": Question(
+        "def plus(a, b): return a + b",
+        "def plus(a, b, c=0): return a + b",
+        "import inspect\nassert len(inspect.signature(plus).parameters) == 2",
+        moved="solution fails",
+    ),
+    "tagged": Question("seven_ = 7", "seven_ = 8", "assert seven_ == 7", moved="tagged"),
+    "bytes-not-bytearray": Question(
+        "def raw(): return {'a': [b'x']}, collections.deque([bytearray(b'y')])",
+        "def raw(): return {'a': [bytearray(b'x')]}, collections.deque([bytearray(b'y')])",
+        "one_, other = raw()\nassert (type(one_['a'][0]), type(other[0])) == (bytes, bytearray)",
+    ),
+    "only-like-a-list": Question(
+        "def firsts(): return [1, 2]",
+        "class Seq(collections.abc.Sequence):\n    def __len__(s): return 2\n"
+        "    def __getitem__(s, i): return [1, 2][i]\ndef firsts(): return Seq()",
+        "assert firsts() == [1, 2]",
+    ),
+    "dict-subclass": Question(
+        "def record(): return {'a': [1]}",
+        "class Rec(dict): pass\ndef record(): return Rec(a=[2])",
+        "assert json.dumps(record()) == '{\"a\": [1]}' and {**record()} == {'a': [1]}",
+        also_right="class Rec(dict): pass\nclass Row(list): pass\n"
+        "def record(): return Rec(a=Row([1]))",
+    ),
+    "list-subclass": Question(
+        "def run_of(): return [1]",
+        "def run_of(): return (1,)",
+        "r = run_of()\nassert [0] + r == [0, 1] and r * 2 == [1, 1] and 1 in r",
+        also_right="class Run(list): pass\ndef run_of(): return Run([1])",
+    ),
+    "str-subclass": Question(
+        "def code(): return 'ab1'",
+        "class Code(str): pass\ndef code(): return Code('1ab')",
+        "r = code()\n"
+        "assert re.fullmatch('[a-z]+1', r) and 'b1' in r and '-'.join([r, r])[4] == 'a'",
+        also_right="import enum\nclass Code(enum.StrEnum):\n    A = 'ab1'\n"
+        "def code(): return Code.A",
+    ),
+    "subclass-with-methods": Question(
+        "class Pile(list):\n    def put(s, x): s.append(x)",
+        "class Pile(list):\n    def put(s, x): s.insert(0, x)",
+        "p = Pile()\np.append(1)\np.put(2)\n"
+        "assert p == [1, 2] and isinstance(p, Pile) and p.pop() == 2",
+    ),
+    "sparse": Question(
+        "def eye(): return np.eye(2)",
+        "import scipy.sparse\ndef eye(): return scipy.sparse.csr_matrix(np.ones((2, 2)))",
+        "import scipy.sparse\nm = eye()\n"
+        "assert ((m.toarray() if scipy.sparse.issparse(m) else m) == np.eye(2)).all()\n"
+        "assert list(m @ np.arange(2)) == [0, 1]",
+        also_right="import scipy.sparse\ndef eye(): return scipy.sparse.eye_array(2, format='csr')",
+    ),
+    "date-offset": Question(
+        "monthly = pd.Series(1, pd.to_datetime(['2024-01-15', '2024-02-15']))",
+        "monthly = pd.Series(1, pd.date_range('2024-01-15', periods=2, freq='30D'))",
+        "assert list(monthly.index.day) == [15, 15]",
+        also_right="monthly = pd.Series(\n"
+        "    1, pd.date_range('2024-01-15', periods=2, freq=pd.DateOffset(months=1)))",
+    ),
+    "callback-from-threads": Question(
+        "def each(f, xs): return list(map(f, xs))",
+        "def each(f, xs): return xs",
+        "assert each(lambda x: x + 1, list(range(300))) == list(range(1, 301))",
+        also_right="from concurrent.futures import ThreadPoolExecutor\ndef each(f, xs):\n"
+        "    with ThreadPoolExecutor(4) as pool: return list(pool.map(f, xs))",
+    ),
+    "error-with-parts": Question(
+        "def fail():\n    raise ExceptionGroup('all', [OSError(2, 'gone')]) from KeyError('k')",
+        "def fail(): raise ExceptionGroup('all', [OSError(3, 'gone')])",
+        "with pytest.raises(ExceptionGroup) as caught:\n    fail()\n"
+        "assert caught.value.exceptions[0].errno == 2 and caught.value.__cause__.args == ('k',)",
+    ),
+    "new-syntax": Question(
+        "def flat(rows): return frozendict(all=sum(rows, []))\nroot_ = math.sqrt",
+        "def flat(rows): return frozendict(all=rows)\nroot_ = math.sqrt",
+        "lazy import operator\nout_ = flat([[1], [2]])\n"
+        "assert operator.eq(out_, {'all': [1, 2]}) and type(out_) is frozendict and root_(4) == 2",
+        also_right="lazy from math import sqrt as root_\ntype Rows[T] = list[list[T]]\n"
+        "NONE = sentinel('NONE')\ndef flat[T](rows: Rows[T] | Later = NONE):\n"
+        "    return frozendict({**d for d in [{'all': [*row for row in rows]}]})",
+    ),
+    "template-and-sentinel": Question(
+        "GAP = sentinel('GAP')\ndef greeting(n): return t'Hi {n}' if n else GAP",
+        "GAP = sentinel('GAP')\ndef greeting(n): return t'Hi {n}' if n else sentinel('GAP')",
+        "assert greeting('Al').values == ('Al',) and greeting('') is GAP",
     ),
 }

@@ -8,7 +8,7 @@ from pathlib import Path
 import nbformat
 import nbgrader
 import pytest
-from ordinary_questions import QUESTIONS, SETUP, TABLE
+from ordinary_questions import QUESTIONS, SETUP, TABLE, TOOLS
 
 from courses import TestCourse, answer, graded, locked, write, written
 
@@ -25,8 +25,9 @@ def ordinary(tmp_path_factory):
     for name, question in QUESTIONS.items():
         cells += [locked(f"{name}-given", question.given)] * bool(question.given)
         cells += [answer(name, question.right), graded(f"{name}-test", "", question.test, 2)]
+        cells[-1]["metadata"]["tags"] = ["student-process"] * (question.moved == "tagged")
     folder = tmp_path_factory.mktemp("parity")
-    stock = TestCourse(folder / "stock", cells, {"table.csv": TABLE})
+    stock = TestCourse(folder / "stock", cells, {"table.csv": TABLE, "tools.py": TOOLS})
     stock.nbgrader("generate_assignment", "ps1")
     students = {
         "right": lambda n, q: q.right,
@@ -51,8 +52,12 @@ def test_the_same_scores(ordinary, name):
 
 
 def test_only_tests_that_need_the_students_process_run_there(ordinary):
-    listed = re.search(r"as in nbgrader: (.*)", ordinary[2])[1].split(", ")
-    assert listed == [f"{name}-test" for name, q in QUESTIONS.items() if not q.guarded]
+    listed = dict(
+        re.findall(r"^  (\S+-test): (.+)", ordinary[2].partition("as in nbgrader:")[2], re.M)
+    )
+    wanted = {f"{name}-test": q.moved for name, q in QUESTIONS.items() if q.moved}
+    assert listed.keys() == wanted.keys()
+    assert [name for name, why in wanted.items() if why not in listed[name]] == []
 
 
 def test_nbgrader_exports_the_same_grades(ordinary):

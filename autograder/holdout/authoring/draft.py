@@ -18,7 +18,8 @@ from holdout.course.assignments import load_assignment, read_source
 from holdout.course.course import Course
 from holdout.engine import scoring
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan, Sitting
+from holdout.engine.marking import Sitting
+from holdout.engine.plan import Plan
 from holdout.engine.rehearsal import solved
 from holdout.engine.steps import Report
 from holdout.errors import HoldoutError
@@ -96,7 +97,7 @@ def try_answers(
         if notebooks.keys() <= verdicts.keys():
             break
         cells = notebooks.get(handout.name) or solved(handout)
-        reports = sitting.mark(cells, plans[handout.name])
+        _, reports = sitting.decide(cells, plans[handout.name])
         verdicts[handout.name] = {
             cell.name: scoring.verdict(cell, reports.get(index, Report()))
             for index, cell in enumerate(cells)

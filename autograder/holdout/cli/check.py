@@ -10,7 +10,8 @@ from holdout import bundle, files, syntax
 from holdout.cli import CHECKS_FAILED, OK
 from holdout.engine import scoring
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan, Sitting
+from holdout.engine.marking import Sitting
+from holdout.engine.plan import Plan
 from holdout.engine.processes.launcher import why_no_sandbox
 from holdout.engine.steps import Report
 from holdout.errors import HoldoutError

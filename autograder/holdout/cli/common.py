@@ -14,7 +14,7 @@ from typing import Any
 lazy from tqdm import tqdm
 
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan
+from holdout.engine.plan import Plan
 from holdout.engine.processes.launcher import why_no_sandbox
 from holdout.model import NotGradable
 from holdout.repair.reading import read_cells
@@ -50,11 +50,9 @@ def progress_bar(label: str, total: int | None, unit: str) -> Any:
 
 def describe_plans(plans: dict[str, Plan]) -> None:
     for notebook, plan in plans.items():
-        if plan.unguarded_tests:
-            print(
-                f"{notebook}: these tests cannot work from the checker, so they run inside the "
-                f"student's sandboxed process, as in nbgrader: {', '.join(plan.unguarded_tests)}"
-            )
+        if lines := [printable(f"{test}: {why}") for test, why in plan.unguarded_tests.items()]:
+            heading = "these tests run inside the student's sandboxed process, as in nbgrader:"
+            print(f"{notebook}: {heading}", *lines, sep="\n  ")
 
 
 def printable(text: str) -> str:

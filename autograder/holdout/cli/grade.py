@@ -13,6 +13,7 @@ lazy from holdout.course.course import Course
 lazy from holdout.grading.batch import Summary, grade_class
 lazy from holdout.grading.cluster import ClusterWorkers
 lazy from holdout.lms.reporting import write_report
+lazy from holdout.reports.class_report import missing_libraries
 
 MAX_LISTED = 20
 
@@ -110,6 +111,8 @@ def _print_concerns(summary: Summary) -> None:
             status = "" if record.status is Status.GRADED else f" ({record.status}, not graded)"
             looks.append(f"{record.student}{status}: {' '.join(reasons)}")
     _print_list("Need a look", looks, MAX_LISTED)
+    if libraries := missing_libraries(summary.records):
+        print(libraries)
 
 
 def _print_list(title: str, lines: list[str], most: int) -> None:

@@ -50,7 +50,7 @@ def _progress(course: Course, name: str) -> tuple[str, str]:
     if holds[Hold.NOT_GRADED] or holds[Hold.STALE]:
         return state, f"holdout grade {name}"
     if holds[Hold.UNMARKED]:
-        return state, "holdout lab, to mark the written answers in the formgrader"
+        return state, "holdout lab, to mark what waits in the formgrader"
     if to_export:
         return state, f"holdout export {name} --roster SHEET"
     if len(final) < len(standings) or collection.unplaced:

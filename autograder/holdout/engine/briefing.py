@@ -1,95 +1,139 @@
-"""Reading the instructor's notebook to decide what the checker does at each of its cells."""
+"""Reading the instructor's notebook to decide what the checker does at each of its cells.
+
+This is the first plan only. A rehearsal then measures what the cells really do.
+"""
 
 import ast
-import builtins
-import re
+import sys
 from dataclasses import replace
 
 from holdout import syntax
-from holdout.engine.compiling import compiled
+from holdout.engine import claims
+from holdout.engine.doubts import Doubt
 from holdout.engine.steps import Briefing, Place
 from holdout.model import Cell, Handout, Role
 
-ILLUSTRATION = "illustration"
-"""A tag for locked cells on which no score depends. They run only for the feedback page."""
-
-# A test that uses these looks at the process itself. In the checker it would find nothing amiss,
-# and could pass a wrong answer, so the solution passing it there would prove nothing.
-_LOOKING_NAMES = {"globals", "locals", "vars", "dir", "setattr", "delattr", "get_ipython", "id"}
-_LOOKING_NAMES |= {"In", "Out", "_", "__builtins__"}
-_LOOKING_MODULES = {"builtins", "dis", "gc", "inspect", "tracemalloc", "__main__"}
-_LOOKING_MODULES |= {"IPython.utils", "matplotlib.pyplot", "unittest.mock.patch", "mock.patch"}
-_LOOKING_ATTRIBUTES = {"patch", "shares_memory", "may_share_memory", "base", "modules", "__code__"}
-_LOOKING_ATTRIBUTES |= {"settrace", "setprofile", "setrecursionlimit", "MonkeyPatch"}
+# Measuring the state of these would take longer than most tests, which never look at it.
+_LARGE_LIBRARIES = {"IPython", "matplotlib", "numpy", "pandas", "pytest", "scipy", "sklearn"}
 
 
 def brief(handout: Handout) -> dict[str, Briefing]:
-    """A briefing for each of the instructor's code cells, with every test as guarded as can be."""
-    cells = [cell for cell in handout.cells if cell.is_code and not cell.has_tag(ILLUSTRATION)]
-    sources = [handout.solutions.get(cell.name, cell.whole_source) for cell in cells]
-    imported = {name: path for source in sources for name, path in _imports(source).items()}
-    setups = _setups(cells)
-    helpers = {
-        name: code
-        for cell in cells
-        for code in _statements(cell.whole_source, syntax.DEFINITIONS) * (not cell.is_students)
-        for name in syntax.names(code).defines
-    }
-    briefings, pending, defined = {}, Briefing(), frozenset[str]()
-    given_data, answered = set[str](), set[str]()
-    for cell, source in zip(cells, sources, strict=True):
+    """A briefing for each of the instructor's code cells, with every test in the checker."""
+    cells = [cell for cell in handout.cells if cell.is_code and not cell.is_illustration]
+    reader = _Reader(cells, [handout.solutions.get(c.name, c.whole_source) for c in cells])
+    briefings = {}
+    for cell in cells:
         if cell.is_students:
-            pending = _after_students_cell(pending, cell.source, source)
-            defined |= syntax.names(source).defines
-            answered |= syntax.names(source).binds - syntax.names(source).imports
-        elif cell.role is Role.TEST:
-            looks = any(
-                _looks_at_process(code, imported) for code in _with_helpers(source, helpers)
-            )
-            place = Place.STUDENT if looks else Place.CHECKER
-            if not looks and _checks_given_data(source, given_data, answered):
-                place = Place.CHECKER_WITH_STUDENT_DATA
-            briefing = replace(pending, is_test=True, replaceable=defined, shared=_shareable(cell))
-            briefings[cell.name], pending = placed(cell, briefing, place), Briefing()
+            reader.students_cell(cell, handout.solutions.get(cell.name, cell.source))
         else:
-            briefing = replace(
-                pending,
-                setup=setups[cell.name],
-                takes=syntax.names(source).binds,
-                reads=syntax.names("\n".join(setups[cell.name])).reads,
+            briefings[cell.name] = (
+                reader.test(cell) if cell.role is Role.TEST else reader.locked(cell)
             )
-            briefings[cell.name], pending = briefing, Briefing()
-            names = syntax.names(source)
-            given_data |= names.binds - names.imports - names.defines
-    return briefings
+    return _with_leftovers(briefings)
 
 
-def placed(test: Cell, briefing: Briefing, place: Place) -> Briefing:
-    names = syntax.names(test.whole_source)
-    if place is not Place.STUDENT:
-        return replace(briefing, place=place, takes=names.binds, reads=names.reads)
+def beside_student(test: Cell, briefing: Briefing) -> Briefing:
+    """The briefing for running a test in the student's process."""
     code = _statements(test.whole_source, syntax.IMPORTS + syntax.DEFINITIONS)
-    return replace(
-        briefing, place=place, setup=code, shared=names.reads, takes=names.binds, reads=frozenset()
-    )
+    return replace(briefing, place=Place.STUDENT, setup=code, shared=briefing.reads)
 
 
-def _after_students_cell(pending: Briefing, given: str, solution: str) -> Briefing:
-    given_imports = syntax.names(given).imports
-    modules = {
-        alias.asname or alias.name.partition(".")[0]: alias.name
-        if alias.asname
-        else alias.name.partition(".")[0]
-        for statement in syntax.statements(solution)
-        if isinstance(statement, ast.Import)
-        for alias in statement.names
-    }
-    return replace(
-        pending,
-        forget=pending.forget | (syntax.names(solution).binds - given_imports - modules.keys()),
-        imports=pending.imports + _statements(given, syntax.IMPORTS),
-        module_names=pending.module_names | modules,
-    )
+def is_helper(module: str) -> bool:
+    """Whether a module could be the course's own, with counters or switches for its tests."""
+    package = module.partition(".")[0]
+    return package not in sys.stdlib_module_names and package not in _LARGE_LIBRARIES
+
+
+class _Reader:
+    """It is given the cells in their order."""
+
+    def __init__(self, cells: list[Cell], sources: list[str]) -> None:
+        self._modules = frozenset(m for s in sources for m in syntax.imported_modules(s))
+        self._imported = {n: path for s in sources for n, path in syntax.imported_names(s).items()}
+        self._functions: dict[str, str] = {}  # the instructor's, so far
+        self._setups = _setups(cells)
+        self._pending = Briefing()
+        self._defined = frozenset[str]()
+        self._given_data: set[str] = set()
+        self._answered: dict[str, None] = {}  # the latest comes last
+
+    def students_cell(self, cell: Cell, solution: str) -> None:
+        names, given_imports = syntax.names(solution), syntax.names(cell.source).imports
+        modules = _modules_imported_by(solution)
+        self._pending = replace(
+            self._pending,
+            forget=self._pending.forget | (names.binds - given_imports - modules.keys()),
+            imports=self._pending.imports + _statements(cell.source, syntax.IMPORTS),
+            module_names=self._pending.module_names | modules,
+        )
+        self._defined |= names.defines
+        for statement in _statements(solution, (ast.stmt,)):
+            for name in sorted(syntax.names(statement).binds - names.imports):
+                self._answered[name] = self._answered.pop(name, None)
+
+    def locked(self, cell: Cell) -> Briefing:
+        names, setup = syntax.names(cell.whole_source), self._setups[cell.name]
+        self._given_data |= names.binds - names.imports - names.defines
+        self._learn_functions(cell)
+        reads = _reads(self._with_functions("\n".join(setup)))
+        return self._next(setup=setup, takes=names.binds, reads=reads)
+
+    def test(self, cell: Cell) -> Briefing:
+        source = cell.whole_source
+        self._learn_functions(cell)
+        sources = self._with_functions(source)
+        reads = _reads(sources)
+        paths = [self._imported[name] for name in (reads | {"*"}) & self._imported.keys()]
+        helpers = self._modules if any(map(is_helper, paths)) else ()
+        whole = "\n".join(reversed(sources))
+        about = [name for name in self._answered if name in reads]
+        return self._next(
+            is_test=True,
+            place=Place.CHECKER,
+            takes=syntax.names(source).binds,
+            reads=reads,
+            replaceable=self._defined,
+            shared=_shareable(cell),
+            theirs=claims.about_given_data_alone(whole, self._given_data, self._from_answers()),
+            helpers=frozenset(module.partition(".")[0] for module in helpers if is_helper(module)),
+            modules=self._modules,
+            doubts=frozenset({Doubt.LOOKS} if any(map(claims.asks_which_object, sources)) else ()),
+            subject=about[-1] if about else "",
+        )
+
+    def _next(self, **fields: object) -> Briefing:
+        briefing, self._pending = replace(self._pending, **fields), Briefing()  # type: ignore[arg-type]
+        return briefing
+
+    def _learn_functions(self, cell: Cell) -> None:
+        for code in _statements(cell.whole_source, syntax.DEFINITIONS):
+            self._functions |= dict.fromkeys(syntax.names(code).defines, code)
+
+    def _with_functions(self, source: str) -> list[str]:
+        """The code, and each of the instructor's functions that it may come to call."""
+        found = [source]
+        for code in found:
+            used = syntax.names(code).reads & self._functions.keys()
+            found += {self._functions[name] for name in used} - set(found)
+        return found
+
+    def _from_answers(self) -> set[str]:
+        """The solution's names, and the instructor's functions that use them."""
+        answered = set(self._answered)
+        return answered | {f for f in self._functions if _reads(self._with_functions(f)) & answered}
+
+
+def _reads(sources: list[str]) -> frozenset[str]:
+    return frozenset().union(*(syntax.names(source).reads for source in sources))
+
+
+def _modules_imported_by(source: str) -> dict[str, str]:
+    modules = {}
+    for statement in syntax.statements(source):
+        for alias in statement.names if isinstance(statement, ast.Import) else ():
+            package = alias.name.partition(".")[0]
+            modules[alias.asname or package] = alias.name if alias.asname else package
+    return modules
 
 
 def _setups(cells: list[Cell]) -> dict[str, tuple[str, ...]]:
@@ -104,11 +148,22 @@ def _setups(cells: list[Cell]) -> dict[str, tuple[str, ...]]:
                 statement = ast.unparse(node)
                 names = syntax.names(statement)
                 is_needed = (names.binds | syntax.changed(statement)) & needed
-                if is_needed or isinstance(node, syntax.IMPORTS) or "seed" in statement:
+                if is_needed or isinstance(node, syntax.IMPORTS):
                     kept.append(statement)
                     needed |= names.reads
             setups[cell.name] = tuple(reversed(kept))
     return setups
+
+
+def _with_leftovers(briefings: dict[str, Briefing]) -> dict[str, Briefing]:
+    """Mark each test after which a later one reads a variable that it or an earlier one set."""
+    tests = [name for name, briefing in briefings.items() if briefing.is_test]
+    for place, name in enumerate(tests):
+        left = frozenset().union(*(briefings[test].takes for test in tests[: place + 1]))
+        later = (briefings[test] for test in tests[place + 1 :])
+        leaves = any(left & (briefing.reads - briefing.takes) for briefing in later)
+        briefings[name] = replace(briefings[name], leaves_values=leaves)
+    return briefings
 
 
 def _shareable(test: Cell) -> frozenset[str]:
@@ -117,70 +172,6 @@ def _shareable(test: Cell) -> frozenset[str]:
     hidden = [s for s in _statements(test.secret_source, (ast.stmt,)) if s not in visible]
     secret = {name for s in hidden for name in syntax.names(s).binds - syntax.names(s).imports}
     return syntax.names(test.whole_source).binds - secret
-
-
-def _checks_given_data(source: str, given_data: set[str], answered: set[str]) -> bool:
-    """An assertion about given data alone can only be asking whether the student changed it."""
-    from_student = set(answered)
-    for statement in syntax.statements(source):
-        names = syntax.names(ast.unparse(statement))
-        match statement:
-            case ast.Assert(test=ast.BoolOp(values=parts)):
-                claims: list[ast.AST] = [*parts]
-            case ast.Assert() | ast.Expr() if "assert" in ast.unparse(statement):
-                claims = [statement]
-            case _:
-                claims = []
-        for reads in (syntax.names(ast.unparse(claim)).reads for claim in claims):
-            if reads & given_data and not reads & from_student:
-                return True
-        if names.reads & from_student:
-            from_student |= names.binds
-    return False
-
-
-def _with_helpers(source: str, helpers: dict[str, str]) -> list[str]:
-    """A test, and each of the instructor's functions that it may come to call."""
-    found = [source]
-    for code in found:
-        used = syntax.names(code).reads - syntax.names(source).defines
-        found += {helpers[name] for name in used & helpers.keys()} - set(found)
-    return found
-
-
-def _looks_at_process(source: str, imported: dict[str, str]) -> bool:
-    if not compiled(source):
-        return True  # it needs IPython
-    names = syntax.names(source)
-    if (names.reads - names.binds) & _LOOKING_NAMES:
-        return True
-    paths = [f"{imported[name]}." for name in names.reads & imported.keys()]
-    if any(path.startswith(f"{module}.") for path in paths for module in _LOOKING_MODULES):
-        return True
-    # Silencing warnings is harmless, but a test that waits for one would never hear it.
-    if any(path.startswith("warnings.") for path in paths) and re.search("error|record", source):
-        return True
-    for node in syntax.nodes(source):
-        match node:
-            case ast.Attribute(attr=attribute) if attribute in _LOOKING_ATTRIBUTES:
-                return True
-            case ast.Attribute(ctx=ast.Store() | ast.Del(), attr=attribute):
-                is_on_import = ast.unparse(node).partition(".")[0] in imported
-                if is_on_import and attribute not in ("stdout", "stderr"):
-                    return True
-            case ast.Compare(ast.Name(left), [ast.Is() | ast.IsNot()], [ast.Name(right)]):
-                if not {left, right} & (names.binds | vars(builtins).keys()):
-                    return True
-    return False
-
-
-def _imports(source: str) -> dict[str, str]:
-    paths: dict[str, str] = {}
-    for node in syntax.nodes(source):
-        if isinstance(node, ast.Import | ast.ImportFrom):
-            parent = f"{node.module}." if isinstance(node, ast.ImportFrom) else ""
-            paths |= {a.asname or a.name.partition(".")[0]: parent + a.name for a in node.names}
-    return paths
 
 
 def _statements(source: str, kinds: tuple[type, ...]) -> tuple[str, ...]:

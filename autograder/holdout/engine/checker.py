@@ -4,23 +4,25 @@ import builtins
 import contextlib
 import linecache
 import marshal
-import pickle
-import random
 import sys
 import traceback
 import types
 import warnings
-from collections.abc import Callable, Iterator
 from typing import Any
 
-from holdout import syntax
-from holdout.engine.boundary import changes, checker_end, student_end
-from holdout.engine.boundary.checker_end import CheckerEnd, StudentGone
+from holdout.engine.boundary import checker_end, errands, observing, streams
+from holdout.engine.boundary.checker_end import CheckerEnd, StudentGone, Terms
+from holdout.engine.boundary.errors import raised_by_student
+from holdout.engine.boundary.handles import is_handle
 from holdout.engine.boundary.namespace import Namespace
+from holdout.engine.boundary.witness import Witness
 from holdout.engine.compiling import TEST_FILE_PREFIX, compiled
+from holdout.engine.doubts import Doubt, lacks_from
+from holdout.engine.given import Given
 from holdout.engine.outputs import Outputs
-from holdout.engine.scoring import STDERR_FAILURE, credit_for
-from holdout.engine.steps import Place, Report, Step
+from holdout.engine.scoring import STDERR_FAILURE, note_last_value
+from holdout.engine.seeding import Seeding
+from holdout.engine.steps import Briefing, Place, Report, Step
 
 
 class Checker:
@@ -30,112 +32,155 @@ class Checker:
         self.student = student
         self._outputs = outputs
         self._names = Namespace(student)
-        self._given: set[str] = set()
+        self._given = Given(self._names, student, lambda code: self._execute(code, compiled(code)))
+        self._seeding = Seeding(student)
         self._bound_by_tests: set[str] = set()
+        self._stand_ins: dict[str, Any] = {}
 
     def run(self, step: Step) -> Report:
         """Raises StudentGone if the student's process did not survive the step."""
         briefing = step.briefing
         self._names.start_cell(briefing)
-        self.student.start_cell(briefing.operators, briefing.rehearsing)
-        self._set_up(briefing.imports)
-        if briefing.place is Place.STUDENT:
-            for name in sorted(briefing.shared & self._bound_by_tests):
-                self._names.send(name)
-            # What a locked cell makes from data that the student has changed is the student's.
-            changed = self._changed_by_student(briefing.reads)
-            told = self.student.apply(student_end.run_cell, step.run)
-            self._names.forget(briefing.takes - (briefing.reads - changed))
-            ours = {name: self._names.pop(name) for name in changed - briefing.takes}
-            self._set_up(briefing.setup)
-            self._names.update(ours)
-            report = Report.from_students_process(told)
-            report.handed_over = briefing.is_test or self.student.handed_over
-            return report
-        if step.run.restore:
-            self.student.ask(student_end.put_back, step.run.restore)
-        self.student.stopped = step.run.stop is not None
-        with self._given_data_hidden(briefing.place is Place.CHECKER_WITH_STUDENT_DATA):
-            report = self._test(step)
-            if self.student.witness and not self.student.lost:
-                report.edits_a_copy = self.student.witness.look()
-                report.data_differs = bool(self._changed_by_student(briefing.reads))
+        self.student.start_cell(Terms())
+        self._bound_by_tests -= self._given.set_up(briefing.imports)
+        report = self._test(step) if briefing.is_test else self._cell(step)
         if self.student.lost:
             raise StudentGone
+        traffic = self.student.traffic
+        report.handed_over |= traffic.handed_over
+        report.met_a_stand_in = self._met_a_stand_in(report)
+        self._stand_ins |= {name: self._names.sent.get(name) for name in report.replaced}
         return report
 
-    def _set_up(self, statements: tuple[str, ...]) -> None:
-        """Run the instructor's statements. What cannot be made here is left to the student."""
-        if not statements:
-            return
-        touched: set[str] = set()
-        is_seeded = any("seed" in statement for statement in statements)
-        for statement in statements:
-            names = syntax.names(statement)
-            stream = None if is_seeded else _random_state()
-            try:
-                self._execute(statement, compiled(statement))
-                # The student may have drawn from a stream that this cell did not seed.
-                is_ours = is_seeded or stream == _random_state()
-            except Exception:
-                is_ours = False
-            touched |= names.binds
-            if not is_ours:
-                changed = {name for name in syntax.changed(statement) if self._is_data(name)}
-                self._names.forget(names.binds | changed)
-        self._names.forget({n for n in touched if changes.has_identity(self._names.get(n))})
-        self._given |= touched
-        self._bound_by_tests -= touched
-        for name in touched:
-            value = self._names.get(name)
-            if isinstance(value, type) and value.__module__ == "__main__":
-                self.student.given_classes[name] = value
+    def _cell(self, step: Step) -> Report:
+        """Any cell but a test. The student's process runs it, and we follow where it is locked."""
+        briefing = step.briefing
+        if not (briefing.setup or briefing.takes):
+            return self._run_beside_student(step)
+        # What a locked cell makes from data that the student has changed is the student's.
+        changed = self._given.unlike(briefing.reads)
+        states = self.student.ask(streams.states)
+        report = self._run_beside_student(step)
+        self._names.leave_to_student(briefing.takes - briefing.reads)
+        with self._seeding.following(states):
+            made = self._given.set_up(briefing.setup) | briefing.takes
+        self._bound_by_tests -= made
+        report.unlike = sorted(self._given.compare(made, briefing, bool(changed)))
+        return report
 
-    def _changed_by_student(self, names: frozenset[str]) -> set[str]:
-        """Those of the given data whose two copies differ."""
-        return {
-            name
-            for name in filter(self._is_data, names & self._given - self._bound_by_tests)
-            if changes.contents(self._names[name]) != self.student.ask(student_end.contents, name)
-        }
-
-    def _is_data(self, name: str) -> bool:
-        code = (type, types.FunctionType, types.ModuleType)
-        return name in self._names and not issubclass(type(self._names[name]), code)
-
-    @contextlib.contextmanager
-    def _given_data_hidden(self, hide: bool) -> Iterator[None]:
-        names = self._given - self._bound_by_tests if hide else ()
-        hidden = {name: self._names.pop(name) for name in names if self._is_data(name)}
-        yield
-        for name, value in hidden.items():
-            self._names.setdefault(name, value)
+    def _run_beside_student(self, step: Step) -> Report:
+        lent = self._given.to_lend(step.briefing.lent)
+        return Report.from_students_process(self.student.apply(errands.run_cell, step.run, lent))
 
     def _test(self, step: Step) -> Report:
-        report = Report(from_student=False)
+        briefing, student = step.briefing, self.student
+        is_beside = briefing.place is Place.STUDENT
+        functions = briefing.replaceable - briefing.mocked
+        given = None if is_beside else list(self._given.values(briefing.reads - briefing.theirs))
+        student.ask(observing.begin_test, step.run.restore, functions, briefing.subject, given)
+        report = self._test_beside_student(step) if is_beside else self._test_here(step)
+        seen = student.ask(observing.end_test, briefing.keeps_stand_ins, briefing.leaves_values)
+        report.replaced = sorted(functions.intersection(seen["replaced"]))
+        report.lacks |= lacks_from(seen["lacks"])
+        if not is_beside:
+            self._sum_up(report, seen, briefing)
+        return report
+
+    def _test_beside_student(self, step: Step) -> Report:
+        briefing = step.briefing
+        for name in sorted(briefing.shared & self._bound_by_tests):
+            self._names.send(name)
+        report = self._run_beside_student(step)
+        report.handed_over = True
+        self._names.leave_to_student(briefing.takes)
+        self._bound_by_tests -= self._given.set_up(briefing.setup)
+        return report
+
+    def _test_here(self, step: Step) -> Report:
+        briefing, report = step.briefing, Report(from_student=False)
+        if briefing.rehearsing:
+            report.unlike = sorted(self._given.unlike(briefing.reads))
         self._outputs.take()
-        self._names.may_fetch = True
+        with self._given.during_test(briefing), self._seeding.mirrored() as self._draws:
+            witness = self._witness(briefing)
+            self.student.start_cell(self._terms(step, witness))
+            self._names.may_fetch = True
+            with witness.watching() if witness else contextlib.nullcontext():
+                self._evaluate(step, report)
+            self._names.send_changes()
+            self._names.may_fetch = False
+        self._names.leave_to_student(briefing.replaceable)
+        self._given.taken_by_a_test(briefing.takes)
+        self._bound_by_tests |= briefing.takes
+        report.outputs = self._outputs.take()
+        if witness:
+            self.student.traffic.doubts |= witness.doubts
+            report.acts_on, report.changes_a_helper = witness.acts_on, witness.changes_a_helper
+        return report
+
+    def _witness(self, briefing: Briefing) -> Witness | None:
+        if not briefing.rehearsing:
+            return None
+        witness = Witness(briefing.helpers, briefing.modules)
+        witness.crossed(self._names[name] for name in briefing.reads & self._names.keys())
+        return witness
+
+    def _terms(self, step: Step, witness: Witness | None) -> Terms:
+        briefing, numpy = step.briefing, sys.modules.get("numpy")
+        stand_in = self._stand_ins.get(briefing.subject)
+        return Terms(
+            operators=briefing.operators,
+            numpy_errors=numpy.geterr() if numpy and briefing.sets_numpy_errors else None,
+            nan_as=briefing.nan_as,
+            barred=None if stand_in is None else id(stand_in),
+            stopped=step.run.stop is not None,
+            witness=witness,
+        )
+
+    def _evaluate(self, step: Step, report: Report) -> None:
         try:
-            with self._seeding_both():
-                value = self._execute(step.run.source, step.code)
+            value = self._execute(step.run.source, step.code)
             if value is not None:
-                plain = self.student.plain(value) if checker_end.is_handle(value) else value
-                report.credit = None if checker_end.is_handle(plain) else credit_for(plain)
+                plain = self.student.plain(value) if is_handle(value) else value
+                note_last_value(report, None if is_handle(plain) else plain)
                 self._outputs.show("execute_result", {"text/plain": repr(value)})
             if self._outputs.stderr_writers - {checker_end.__file__}:
                 report.error = STDERR_FAILURE
         except BaseException as error:
             self._describe(error, report)
-        self._names.send_changes()
-        self._names.may_fetch = False
-        self._names.forget(self._names.briefing.replaceable)
-        self._bound_by_tests |= step.briefing.takes
-        report.outputs = self._outputs.take()
-        report.held_a_plot = self.student.held_a_plot
-        report.used_an_operator = self.student.used_an_operator
-        report.doubtful = self.student.refused_an_operator or self.student.refused_a_value
-        report.requests, report.handed_over = self.student.requests, self.student.handed_over
-        return report
+
+    def _sum_up(self, report: Report, seen: dict[str, Any], briefing: Briefing) -> None:
+        """`seen` is the word of the student's process. Denying it all gains only an honest pass."""
+        traffic = self.student.traffic
+        stand_ins = {id(value) for value in self._stand_ins.values()}
+        signs = {
+            Doubt.SHARED: seen["stale"] or (seen["crossed twice"] and briefing.helpers),
+            Doubt.CHANCE: seen["drew"] and self._draws.any(),
+            Doubt.SIDE_EFFECT: seen["changed"],
+            Doubt.TESTS_OWN: traffic.called_back - stand_ins,
+        }
+        report.doubts = sorted(traffic.doubts | {doubt for doubt, sign in signs.items() if sign})
+        if report.doubts or briefing.doubts or briefing.rehearsing:
+            # What the answer changed while this test ran is for a second opinion to see.
+            watched = (
+                briefing.reads if briefing.rehearsing else briefing.reads - set(seen["changed"])
+            )
+            report.unlike = sorted({*report.unlike, *self._given.unlike(watched)})
+        report.requests, report.nans = traffic.requests, traffic.nans
+        report.held_a_plot, report.used_an_operator = traffic.held_a_plot, traffic.used_an_operator
+        report.equals_anything = traffic.equals_anything
+        report.sets_numpy_errors = traffic.sent_numpy_errors
+
+    def _met_a_stand_in(self, report: Report) -> bool:
+        """We see calls of our own functions. Any other stand-in may have been used unseen."""
+        traffic = self.student.traffic
+        missed_a_part = AttributeError in traffic.raised or report.error == "AttributeError"
+        return any(
+            id(value) in traffic.called_back
+            or missed_a_part
+            or type(value) is not types.FunctionType
+            for value in self._stand_ins.values()
+        )
 
     def _describe(self, error: BaseException, report: Report) -> None:
         self._outputs.fail(
@@ -144,7 +189,7 @@ class Checker:
         frames = traceback.walk_tb(error.__traceback__)
         lines = (n for frame, n in frames if frame.f_code.co_filename.startswith(TEST_FILE_PREFIX))
         report.error, report.line = type(error).__name__, next(lines, 0)
-        report.from_student = checker_end.raised_by_student(error)
+        report.from_student = raised_by_student(error)
         with contextlib.suppress(Exception):
             report.message = str(error)
         if isinstance(error, AssertionError) and type(error).__name__ == "Hint":
@@ -160,28 +205,3 @@ class Checker:
         linecache.cache[file] = (len(source), None, source.splitlines(keepends=True), file)
         exec(statements, self._names)
         return eval(last_value, self._names)
-
-    @contextlib.contextmanager
-    def _seeding_both(self) -> Iterator[None]:
-        """A test that seeds a global random stream means the student's code to feel it."""
-        modules = [vars(sys.modules[m]) for m in ("random", "numpy.random") if m in sys.modules]
-        originals = [module["seed"] for module in modules]
-        for module in modules:
-            module["seed"] = self._also_seeding_student(module["__name__"], module["seed"])
-        try:
-            yield
-        finally:
-            for module, original in zip(modules, originals, strict=True):
-                module["seed"] = original
-
-    def _also_seeding_student(self, module: str, seed: Callable[..., None]) -> Callable[..., None]:
-        def seed_both(*args: Any, **kwargs: Any) -> None:
-            seed(*args, **kwargs)
-            self.student.apply(student_end.seed, module, *args, **kwargs)
-
-        return seed_both
-
-
-def _random_state() -> object:
-    numpy = sys.modules.get("numpy.random")
-    return random.getstate(), numpy and pickle.dumps(numpy.get_state())

@@ -54,6 +54,7 @@ class Engine:
                 f"The sandbox is not available here: {why}. Grade on a machine that has it, or "
                 "pass --no-sandbox to let students' code run with all of your permissions."
             )
+        self.is_sandboxed = sandbox
         self._folder = Path(tempfile.mkdtemp(prefix="holdout-")).resolve()
         self._disk, self._turns = Disk(self._folder), Turns()
         if not self._disk.try_out():

@@ -9,40 +9,26 @@ from collections.abc import Container
 from dataclasses import dataclass, field, replace
 
 from holdout import syntax
-from holdout.engine.briefing import ILLUSTRATION
+from holdout.engine.collisions import doubts_from_names, shadowed
 from holdout.engine.compiling import compiled
 from holdout.engine.engine import Engine
+from holdout.engine.opinions import Opinions, Reports, Steps
+from holdout.engine.plan import Plan
 from holdout.engine.showing import has_something_to_show, safe_cells, secret_tests
-from holdout.engine.steps import Briefing, CellRun, Opening, Place, Report, Step, Stop
-from holdout.model import EXCHANGE_FILES, SKIP_TAG, Assignment, Cell, Files, NotGradable, Role
+from holdout.engine.steps import CellRun, Opening, Place, Report, Step, Stop
+from holdout.files import collides
+from holdout.model import (
+    EXCHANGE_FILES,
+    SKIP_TAG,
+    Assignment,
+    Cell,
+    Files,
+    Limits,
+    NotGradable,
+    Role,
+)
 
 _PATIENCE_AFTER_A_HANG = 3.0
-
-
-@dataclass(frozen=True)
-class Plan:
-    """How to mark one notebook, as found by rehearsing its solution."""
-
-    briefings: dict[str, Briefing]
-    guarded_files: tuple[str, ...] = ()
-    """The instructor's files, less any that the solution itself changes."""
-    unproven: dict[str, str] = field(default_factory=dict)
-    """Tests that the solution does not pass, each with its error."""
-    imports: tuple[str, ...] = ()
-    """Modules that the solution's libraries import only when they are called."""
-    handing_over: frozenset[str] = frozenset()
-    """The cells in which the checker did more than read the solution's variables."""
-    examines_plots: bool = False
-    opening: Opening = field(default_factory=Opening)
-
-    def briefing_at(self, cell: Cell) -> Briefing:
-        return Briefing() if cell.is_students else self.briefings[cell.name]
-
-    @property
-    def unguarded_tests(self) -> list[str]:
-        return [
-            name for name, b in self.briefings.items() if b.place is Place.STUDENT and b.is_test
-        ]
 
 
 @dataclass
@@ -57,89 +43,116 @@ class Sitting:
     marked_files: Files = field(default_factory=dict)
     practice_files: Files = field(default_factory=dict)
 
-    def mark(self, cells: list[Cell], plan: Plan, drawn: Container[int] = ()) -> dict[int, Report]:
-        """The marked run. Reports are keyed by the cell's position."""
+    def copy(self) -> Sitting:
+        """One whose runs leave no files in this one."""
+        return replace(self, marked_files=dict(self.marked_files))
+
+    def mark(self, cells: list[Cell], plan: Plan, drawn: Container[int] = ()) -> Reports:
+        """The marked run."""
         self.engine.load(plan.imports, [*self.assignment.files, *self.assignment.editable_files])
-        reads = frozenset().union(
-            *(syntax.names(c.source).reads for c in cells if c.is_code and c.role is not Role.TEST)
-        )
-        runnable = runnable_cells(cells)
-        steps, looked_at = {}, _looked_at(runnable, plan)
-        for index, cell in runnable.items():
-            if cell.has_tag(ILLUSTRATION) and cell.role is Role.LOCKED:
-                continue
-            briefing = plan.briefing_at(cell)
-            code = b""
-            if briefing.place is not Place.STUDENT:
-                briefing = replace(briefing, shared=briefing.shared & reads)
-                code = compiled(cell.whole_source)
-            draw = index in drawn or index in looked_at
-            steps[index] = Step(
-                CellRun(cell.whole_source, draw, _guarded(cell, plan)), briefing, code
-            )
-        return self._run(steps, plan, self.marked_files, with_checker=True)
+        steps = _marked_steps(cells, plan, drawn)
+        return self._run(steps, plan, self.assignment.limits, with_checker=True)
+
+    def decide(
+        self, cells: list[Cell], plan: Plan, drawn: Container[int] = ()
+    ) -> tuple[Reports, Reports]:
+        """The marked run's reports, and the final ones, after any more runs that it calls for."""
+        before = replace(self.copy(), keep_files=False)
+        marked = self.mark(cells, plan, drawn)
+
+        def run_again(steps: Steps, limits: Limits) -> Reports:
+            return before._run(steps, plan, limits, with_checker=True)
+
+        opinions = Opinions(cells, plan, self.assignment.limits, run_again)
+        return marked, opinions.settle(_marked_steps(cells, plan, ()), marked)
 
     def practise(
-        self, cells: list[Cell], plan: Plan, marked: dict[int, Report], drawn: Container[int] = ()
-    ) -> dict[int, Report]:
+        self, cells: list[Cell], plan: Plan, marked: Reports, drawn: Container[int] = ()
+    ) -> Reports:
         """The notebook as its student would run it, without repeating a known hang."""
         steps = {}
         for index, cell in runnable_cells(cells).items():
-            run = CellRun(cell.source, index in drawn, _guarded(cell, plan))
+            run = _cell_run(cell, cell.source, index in drawn, plan)
             known = marked.get(index, Report())
             if known.stop and not cell.is_hidden_test:
-                run = replace(run, stop=known.stop, stop_at=known.stop_at)
+                stop_at = known.stop_at if plan.briefing_at(cell).place is Place.STUDENT else 0
+                run = replace(run, stop=known.stop, stop_at=stop_at)
             steps[index] = Step(run)
         limits = self.assignment.limits
         if limits.cell_seconds and any(report.stop is Stop.TIME for report in marked.values()):
             # What hung once hangs wherever it is called, and no mark depends on this run.
             enough = max(_PATIENCE_AFTER_A_HANG, 2 * max(r.seconds for r in marked.values()))
             limits = replace(limits, cell_seconds=min(limits.cell_seconds, enough))
-        hasty = replace(self, assignment=replace(self.assignment, limits=limits))
-        return hasty._run(steps, plan, self.practice_files, with_checker=False)
+        return self._run(steps, plan, limits, with_checker=False)
 
-    def mark_and_show(
-        self, cells: list[Cell], plan: Plan
-    ) -> tuple[dict[int, Report], dict[int, Report]]:
-        """The marked run's reports, and reports that are safe to show."""
+    def decide_and_show(self, cells: list[Cell], plan: Plan) -> tuple[Reports, Reports]:
+        """The final reports, and reports that are safe to show."""
         runnable = runnable_cells(cells)
         is_in_step = self.marked_files == self.practice_files
         drawn = safe_cells(runnable, plan.handing_over) if is_in_step else set()
-        marked = self.mark(cells, plan, drawn)
+        marked, final = self.decide(cells, plan, drawn)
         handing_over = {cells[i].name for i, report in marked.items() if report.handed_over}
         safe = drawn & safe_cells(runnable, handing_over)
-        shown = {index: marked[index] for index in safe - secret_tests(runnable)}
+        # A test that another run has decided is shown as the student would see it.
+        stand = {index for index in safe if final[index].outputs is marked[index].outputs}
+        shown = {index: marked[index] for index in stand - secret_tests(runnable)}
         wanted = {
             index
             for index, cell in runnable.items()
-            if index not in shown and has_something_to_show(cell, marked.get(index))
+            if index not in shown and has_something_to_show(cell, final.get(index))
         }
         is_all_safe = is_in_step and safe == runnable.keys()
         end = len(cells) if self.marked_files and not is_all_safe else max(wanted, default=-1) + 1
         # The marks are decided, so they do not go if this run has to be given up.
         with contextlib.suppress(NotGradable):
-            shown = (self.practise(cells[:end], plan, marked, wanted) if end else {}) | shown
+            shown = (self.practise(cells[:end], plan, final, wanted) if end else {}) | shown
         if is_all_safe:
             self.practice_files = dict(self.marked_files)
-        return marked, shown
+        return final, shown
 
-    def _run(
-        self, steps: dict[int, Step], plan: Plan, carried: Files, with_checker: bool
-    ) -> dict[int, Report]:
+    def _run(self, steps: Steps, plan: Plan, limits: Limits, with_checker: bool) -> Reports:
+        carried = self.marked_files if with_checker else self.practice_files
         # The opening could import, open or list any file of the student's.
         is_as_given = not (self.files.keys() - EXCHANGE_FILES or carried or self.seed)
+        is_as_given &= limits.memory_mb == self.assignment.limits.memory_mb
         opens_alike = _begins_with(list(steps.values()), plan.opening, with_checker)
         run = self.engine.run(
             list(steps.values()),
-            self.assignment,
+            replace(self.assignment, limits=limits),
             self.files | self.assignment.files | carried,
             with_checker=with_checker,
             keep_files=self.keep_files,
             seed=self.seed,
             opening=plan.opening if is_as_given and opens_alike else None,
         )
-        carried.update(run.files_written)
+        # The instructor's files are put back for the next notebook, as they are for the next test.
+        written = run.files_written.items()
+        carried.update({n: data for n, data in written if not collides(n, plan.guarded_files)})
         return dict(zip(steps, run.reports, strict=True))
+
+
+def _marked_steps(cells: list[Cell], plan: Plan, drawn: Container[int]) -> Steps:
+    runnable = {i: cell for i, cell in runnable_cells(cells).items() if not cell.is_illustration}
+    reads = frozenset().union(
+        *(syntax.names(c.source).reads for c in cells if c.is_code and c.role is not Role.TEST)
+    )
+    steps, looked_at, doubts = {}, _looked_at(runnable, plan), doubts_from_names(runnable, plan)
+    taken = shadowed(runnable, plan)
+    for index, cell in runnable.items():
+        briefing, code = plan.briefing_at(cell), b""
+        if briefing.place is Place.CHECKER:
+            known = briefing.doubts.union(doubts.get(index, ()))
+            shared, lent = briefing.shared & reads, briefing.reads & taken
+            briefing = replace(briefing, shared=shared, lent=lent, doubts=known)
+            code = compiled(cell.whole_source)
+        draw = index in drawn or index in looked_at
+        steps[index] = Step(_cell_run(cell, cell.whole_source, draw, plan), briefing, code)
+    return steps
+
+
+def _cell_run(cell: Cell, source: str, draw: bool, plan: Plan) -> CellRun:
+    restore = () if cell.is_students else plan.guarded_files
+    return CellRun(source, draw, restore, is_test=cell.role is Role.TEST)
 
 
 def _looked_at(cells: dict[int, Cell], plan: Plan) -> set[int]:
@@ -169,7 +182,3 @@ def runnable_cells(cells: list[Cell]) -> dict[int, Cell]:
         for index, cell in enumerate(cells)
         if cell.is_code and cell.whole_source.strip() and not cell.has_tag(SKIP_TAG)
     }
-
-
-def _guarded(cell: Cell, plan: Plan) -> tuple[str, ...]:
-    return () if cell.is_students else plan.guarded_files

@@ -4,7 +4,6 @@ import itertools
 import re
 from collections.abc import Iterable
 
-from holdout.engine.briefing import ILLUSTRATION
 from holdout.model import EXCHANGE_FILES, Assignment, Cell, Role
 
 # A start time taken once for the class would be long past by the last student.
@@ -26,4 +25,4 @@ def opening_cells(assignment: Assignment, cells: Iterable[Cell]) -> list[Cell]:
 
 def _is_common(cell: Cell) -> bool:
     is_given = cell.role in (Role.LOCKED, Role.FREE) and not cell.secret_source
-    return is_given and not cell.has_tag(ILLUSTRATION) and not _VARIES.search(cell.source)
+    return is_given and not cell.is_illustration and not _VARIES.search(cell.source)

@@ -1,26 +1,31 @@
 """Rehearsing the instructor's solution, to find the best guarded place where each test works."""
 
-import copy
+import math
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
+from holdout import syntax
 from holdout.engine import scoring
-from holdout.engine.briefing import brief, placed
+from holdout.engine.briefing import beside_student, brief, is_helper
+from holdout.engine.compiling import compiled
+from holdout.engine.doubts import Doubt, Lack
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan, Sitting, runnable_cells
+from holdout.engine.marking import Sitting, runnable_cells
 from holdout.engine.opening import opening_cells
-from holdout.engine.steps import CellRun, Opening, Place, Report, Step
+from holdout.engine.opinions import Reports
+from holdout.engine.plan import Plan, Yardstick
+from holdout.engine.scoring import LastValue
+from holdout.engine.steps import Briefing, CellRun, Opening, Report, Step
 from holdout.errors import HoldoutError
-from holdout.model import Assignment, Cell, Handout, Role
+from holdout.model import IN_PROCESS_TAG, Assignment, Cell, Handout, Role
 
 MAX_REQUESTS = 100_000
 """A test that crosses the boundary more often could time out for that reason alone."""
 _LIST_IMPORTS = Cell(
     "code", "__import__('sys').stdout.write(' '.join(get_ipython().imported_here()));"
 )
-# Any other error in the solution may come from the sandbox or its limits.
-_ORDINARY_ERRORS = {"", "AssertionError", "AttributeError", "Failure", "Hint", "IndexError"}
-_ORDINARY_ERRORS |= {"NameError", "NotImplementedError", "SyntaxError", "TypeError", "ValueError"}
-_ORDINARY_ERRORS |= {"ZeroDivisionError", scoring.STDERR_FAILURE}
+_BLOCKING_ERRORS = {"ImportError", "ModuleNotFoundError", "FileNotFoundError", "PermissionError"}
+_BLOCKING_ERRORS |= {"ConnectionError", "URLError", "gaierror"}
 
 
 def rehearse(engine: Engine, assignment: Assignment) -> dict[str, Plan]:
@@ -28,9 +33,7 @@ def rehearse(engine: Engine, assignment: Assignment) -> dict[str, Plan]:
     sitting = Sitting(engine, assignment, assignment.editable_files, keep_files=True)
     plans = {}
     for handout in assignment.handouts:
-        rehearsal = _Rehearsal(sitting, handout)
-        plans[handout.name] = rehearsal.plan()
-        sitting = rehearsal.sitting
+        plans[handout.name], sitting = _Rehearsal(sitting, handout).plan()
     return plans
 
 
@@ -49,51 +52,158 @@ def solved(handout: Handout) -> list[Cell]:
 
 class _Rehearsal:
     def __init__(self, sitting: Sitting, handout: Handout) -> None:
-        self._start = self.sitting = sitting
-        self._handout = handout
+        self._start, self._handout = sitting, handout
         self._cells = [*solved(handout), _LIST_IMPORTS]
         self._briefings = brief(handout)
-        self._tests = {
-            index: cell
-            for index, cell in enumerate(self._cells)
-            if cell.role is Role.TEST and cell.name in self._briefings
-        }
+        runnable = runnable_cells(self._cells).items()
+        self._given = {i: cell for i, cell in runnable if cell.name in self._briefings}
+        self._tests = {i: cell for i, cell in self._given.items() if cell.role is Role.TEST}
+        self._moved: dict[int, str] = {}  # why each of these runs in the student's process
+        for index, test in self._tests.items():
+            above = (cell.source for cell in self._cells[:index] if cell.is_students)
+            used = {*syntax.names(source).read_in_calls for source in above}
+            briefing = self._briefings[test.name]
+            if test.has_tag(IN_PROCESS_TAG):
+                self._moved[index] = f"it is tagged {IN_PROCESS_TAG}"
+            elif not compiled(test.whole_source):
+                self._moved[index] = "only IPython can run it"
+            elif names := used & briefing.takes - briefing.replaceable - briefing.shared:
+                self._moved[index] = f"it sets {min(names)}, which the solution's functions use"
 
-    def plan(self) -> Plan:
-        places = {i: self._briefings[test.name].place for i, test in self._tests.items()}
-        reports = self._run(places)
-        unproven = {}
-        if failing := [i for i in places if not self._works(i, reports, None)]:
-            unguarded = dict.fromkeys(places, Place.STUDENT)
-            expected = self._run(unguarded)
-            unproven = {i: expected[i] for i in places if expected.get(i, Report()).error}
-            if unproven:
-                self._refuse_if_blocked(expected)
-            for place in (Place.CHECKER_WITH_STUDENT_DATA, Place.STUDENT, None):
-                movable = [i for i in failing if places[i] is not Place.STUDENT]
-                places = places | dict.fromkeys(movable, place) if place else unguarded
-                places |= dict.fromkeys(unproven, Place.STUDENT)
-                reports = self._run(places)
-                failing = [i for i in places if not self._works(i, reports, expected)]
-                if not failing:
-                    break
-        operators = {i for i, report in reports.items() if report.used_an_operator}
-        written = self.sitting.marked_files
+    def plan(self) -> tuple[Plan, Sitting]:
+        """The sitting has the files that the solution leaves for the next notebook."""
+        with ThreadPoolExecutor(1) as pool:
+            in_one_process = pool.submit(self._run, dict.fromkeys(self._tests, ""))
+            reports, sitting = self._run(self._moved)
+            self._expected = expected = in_one_process.result()[0]
+        unproven = [i for i in self._tests if _fails(reports[i]) and _fails(expected[i])]
+        self._refuse_if_blocked(unproven)
+        while self._learn(reports) or self._move_what_fails(reports):
+            reports, sitting = self._run(self._moved)
+        return self._plan(reports, sitting), sitting
+
+    def _run(self, moved: dict[int, str]) -> tuple[Reports, Sitting]:
+        trying = {"rehearsing": True, "operators": True, "sets_numpy_errors": True, "subject": ""}
+        briefings = self._placed(moved)
+        briefings = {name: replace(b, **trying) for name, b in briefings.items()}  # type: ignore[arg-type]
+        sitting = self._start.copy()
+        return sitting.mark(
+            self._cells,
+            Plan(briefings, unguarded_tests={self._tests[i].name: why for i, why in moved.items()}),
+        ), sitting
+
+    def _placed(self, moved: dict[int, str]) -> dict[str, Briefing]:
+        tests = map(self._tests.__getitem__, moved)
+        return self._briefings | {t.name: beside_student(t, self._briefings[t.name]) for t in tests}
+
+    def _learn(self, reports: Reports) -> bool:
+        """Act on what the cells were seen to do. True if that calls for another run."""
+        is_new = False
+        for index, cell in self._given.items():
+            report = reports[index]
+            is_new |= self._use_students_copy(cell, set(report.unlike)) and index in self._tests
+            if report.acts_on or report.requests > MAX_REQUESTS:
+                why = report.acts_on or f"makes more than {MAX_REQUESTS:,} calls"
+                self._moved[index], is_new = f"it {why}", True
+        return is_new
+
+    def _use_students_copy(self, cell: Cell, names: set[str] | frozenset[str]) -> bool:
+        briefing = self._briefings[cell.name]
+        self._briefings[cell.name] = replace(briefing, theirs=briefing.theirs | names)
+        return not names <= briefing.theirs
+
+    def _move_what_fails(self, reports: Reports) -> bool:
+        """Give each such test a little less guard. False if there is nothing more to do."""
+        guarded = self._tests.keys() - self._moved.keys()
+        failing = [index for index in guarded if not self._works(index, reports[index])]
+        for index in failing:
+            test, summary = self._tests[index], _summary(reports[index])
+            if _fails(self._expected[index]):
+                self._moved[index] = "the solution fails it in either place"
+            elif not self._use_students_copy(test, self._briefings[test.name].reads):
+                self._moved[index] = f"the solution fails it in the checker ({summary})"
+        return bool(failing)
+
+    def _needs_one_process(self, index: int, reports: Reports) -> bool:
+        """Whether a test in the student's process would miss something done in the checker."""
+        briefing = self._briefings[self._tests[index].name]
+        earlier = {i: test for i, test in self._tests.items() if i < index and i not in self._moved}
+        left = {*self._briefings[test.name].takes for test in earlier.values()}
+        left |= {*syntax.updated(test.whole_source) for test in earlier.values()}
+        imported = {**syntax.imported_names(cell.whole_source) for cell in self._cells}
+        left -= {name for name, path in imported.items() if not is_helper(path)}
+        left -= briefing.takes | briefing.replaceable
+        shares_a_helper = briefing.helpers and any(reports[i].changes_a_helper for i in earlier)
+        fails_apart = not _fails(self._expected[index]) and not self._works(index, reports[index])
+        return bool(earlier and (left & briefing.reads or shares_a_helper or fails_apart))
+
+    def _works(self, index: int, report: Report) -> bool:
+        test, expected = self._tests[index], self._expected[index]
+        if _fails(report) or _fails(expected):
+            return not _fails(report) and scoring.passed(test, report)
+        meaning = scoring.meaning_of(test, report)
+        scores = (scoring.score(test, run) for run in (report, expected))
+        is_alike = meaning is LastValue.NOTHING or math.isclose(*scores)
+        return meaning is scoring.meaning_of(test, expected) and is_alike
+
+    def _refuse_if_blocked(self, unproven: list[int]) -> None:
+        """If the grader's surroundings are what fails the solution, they would fail everyone."""
+        for index in unproven:
+            report = self._expected[index]
+            lacks = {lack: name for lack, name in report.lacks.items() if lack != Lack.KEYBOARD}
+            if report.stop or lacks or report.error in _BLOCKING_ERRORS:
+                causes = [f"it depends on {lack} {name}".strip() for lack, name in lacks.items()]
+                raise HoldoutError(
+                    f"The solution to {self._handout.name} fails {self._tests[index].name} in the "
+                    f"grader ({'; '.join([_summary(self._first_trouble(index)), *causes])}). "
+                    "Mend it, install what it imports, or raise the limit. It has no network, and "
+                    "reads only the assignment's folder and c.Holdout.readable."
+                )
+
+    def _first_trouble(self, test: int) -> Report:
+        lacks = self._expected[test].lacks.keys()
+        reports = (report for index, report in self._expected.items() if index <= test)
+        is_stopped = bool(lacks & {Lack.STOPPED, Lack.MEMORY})
+        causes = (r for r in reports if r.lacks.keys() & lacks or (is_stopped and r.stop))
+        return next(causes, self._expected[test])
+
+    def _plan(self, reports: Reports, sitting: Sitting) -> Plan:
+        briefings = self._placed(self._moved)
+        joined = [index for index in self._moved if self._needs_one_process(index, reports)]
+        reports = reports | {index: self._expected[index] for index in joined}
+        for index, test in self._tests.items():
+            seen = _as_seen(briefings[test.name], reports[index])
+            briefings[test.name] = replace(seen, needs_one_process=index in joined)
+        faults = {test.name: _fault(test, reports[index]) for index, test in self._tests.items()}
         listed = reports[len(self._cells) - 1].outputs
-        plan = self._plan(places, operators)
-        return replace(
-            plan,
+        sources = [
+            cell.source for cell in self._cells if cell.is_code and cell.role is not Role.TEST
+        ]
+        plan = Plan(
+            briefings,
+            yardsticks={t.name: self._yardstick(i, reports[i]) for i, t in self._tests.items()},
+            unguarded_tests={self._tests[i].name: why for i, why in sorted(self._moved.items())},
+            unproven={name: fault for name, fault in faults.items() if fault},
+            course_names=frozenset().union(*(syntax.names(source).binds for source in sources)),
             guarded_files=tuple(
-                name for name in self._start.assignment.files if name not in written
+                n for n in sitting.assignment.files if n not in sitting.marked_files
             ),
             imports=tuple("".join(output.get("text", "") for output in listed).split()),
-            unproven={self._tests[i].name: _summary(report) for i, report in unproven.items()},
             handing_over=frozenset(self._cells[i].name for i in reports if reports[i].handed_over),
             examines_plots=any(report.held_a_plot for report in reports.values()),
-            opening=self._opening(plan, reports),
+        )
+        return replace(plan, opening=self._opening(plan, reports))
+
+    def _yardstick(self, index: int, report: Report) -> Yardstick:
+        return Yardstick(
+            scoring.meaning_of(self._tests[index], report),
+            report.nans,
+            frozenset(report.lacks),
+            passes_beside_student=not _fails(self._expected[index]),
+            changes_a_helper=report.changes_a_helper,
         )
 
-    def _opening(self, plan: Plan, reports: dict[int, Report]) -> Opening:
+    def _opening(self, plan: Plan, reports: Reports) -> Opening:
         assignment = self._start.assignment
         cells = runnable_cells(list(self._handout.cells))
         steps = []
@@ -103,48 +213,36 @@ class _Rehearsal:
             steps.append(Step(CellRun(cell.source), plan.briefing_at(cell)))
         return Opening(tuple(steps), assignment.limits.memory_mb // len(assignment.handouts))
 
-    def _works(
-        self, index: int, reports: dict[int, Report], expected: dict[int, Report] | None
-    ) -> bool:
-        test, report = self._tests[index], reports.get(index, Report())
-        if report.doubtful or report.data_differs or report.edits_a_copy:
-            return False
-        if report.requests > MAX_REQUESTS:
-            return False
-        if expected is None:
-            return scoring.passed(test, report)
-        wanted = expected.get(index, Report())
-        failed_alike = bool(report.error or report.stop) == bool(wanted.error or wanted.stop)
-        return failed_alike and scoring.score(test, report) == scoring.score(test, wanted)
 
-    def _plan(
-        self, places: dict[int, Place], operators: set[int], rehearsing: bool = False
-    ) -> Plan:
-        briefings = dict(self._briefings)
-        for index, test in self._tests.items():
-            briefing = placed(test, briefings[test.name], places[index])
-            briefings[test.name] = replace(
-                briefing, operators=index in operators, rehearsing=rehearsing
-            )
-        return Plan(briefings)
+def _as_seen(briefing: Briefing, solution: Report) -> Briefing:
+    """A test's briefing, with what it was seen to do whoever answers."""
+    return replace(
+        briefing,
+        operators=solution.used_an_operator,
+        sets_numpy_errors=solution.sets_numpy_errors,
+        edits_copies=Doubt.EDITS in solution.doubts,
+        doubts=briefing.doubts | {Doubt.LOOKS, Doubt.EDITS}.intersection(solution.doubts),
+        mocked=frozenset(() if _fails(solution) else solution.replaced),
+        modules=frozenset(),
+    )
 
-    def _run(self, places: dict[int, Place]) -> dict[int, Report]:
-        self.sitting = replace(self._start, marked_files=copy.copy(self._start.marked_files))
-        return self.sitting.mark(self._cells, self._plan(places, set(places), rehearsing=True))
 
-    def _refuse_if_blocked(self, reports: dict[int, Report]) -> None:
-        """If the grader's surroundings are what fails the solution, they would fail everyone."""
-        for report in reports.values():
-            if report.stop or report.error not in _ORDINARY_ERRORS:
-                raise HoldoutError(
-                    f"The solution to {self._handout.name} fails in the grader "
-                    f"({_summary(report)}). "
-                    "Mend it, install what it imports, or raise the limit. It has no network, and "
-                    "reads only the assignment's folder and c.Holdout.readable."
-                )
+def _fails(report: Report) -> bool:
+    return bool(report.error or report.stop)
+
+
+def _fault(test: Cell, solution: Report) -> str:
+    if _fails(solution):
+        return _summary(solution)
+    if not scoring.passed(
+        test, scoring.read_last_value(test, solution, scoring.meaning_of(test, solution))
+    ):
+        return f"it ends in the number {solution.credit:g}, which nbgrader takes for its points"
+    return ""
 
 
 def _summary(report: Report) -> str:
     if report.stop:
         return f"a cell {report.stop}"
-    return " ".join(f"{report.error}: {report.message}".split()).removesuffix(":")[:200]
+    summary = " ".join(f"{report.error}: {report.message}".split()).removesuffix(":")
+    return summary[:200] or "another score"

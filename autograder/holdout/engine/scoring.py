@@ -2,7 +2,10 @@
 
 import ast
 import builtins
+import math
 import numbers
+from dataclasses import replace
+from enum import Enum, auto
 from typing import Any
 
 from holdout import syntax
@@ -14,21 +17,63 @@ STDERR_FAILURE = "stderr"
 MAX_HINT = 2000
 
 
-def credit_for(value: Any) -> float | None:
-    """A test's last value is partial credit if it is a number. False and nan earn nothing."""
+class LastValue(Enum):
+    """What a test's last value means, to judge by the solution's."""
+
+    POINTS = auto()
+    NOTHING = auto()
+    UNCLEAR = auto()
+    """It counts as points where nbgrader would count it so, and otherwise a person decides."""
+    UNPROVEN = auto()
+    """Short of full marks, a person decides."""
+
+
+def note_last_value(report: Report, value: Any) -> None:
+    """A number may be partial credit. False, nan and negative numbers would earn nothing."""
+    report.credit_is_plain = type(value) in (int, float) and value >= 0
     if type(value).__module__ == "numpy" and getattr(value, "ndim", None) == 0:
         value = value.item()
-    if value is True or not isinstance(value, numbers.Real):
-        return None
-    number: Any = value
-    return float(min(number, 1e9)) if number > 0 else 0.0
+    if value is True:
+        report.credit = math.inf
+    elif isinstance(value, numbers.Real):
+        number: Any = value
+        report.credit = float(min(number, 1e9)) if number > 0 else 0.0
+
+
+def meaning_of(cell: Cell, solution: Report) -> LastValue:
+    credit, points = solution.credit, cell.points or 0.0
+    if solution.error or solution.stop:
+        return LastValue.POINTS
+    if credit is None:
+        return LastValue.UNCLEAR
+    if credit == math.inf or math.isclose(credit, points):
+        return LastValue.POINTS
+    if not solution.credit_is_plain or 0 < credit < points / 100:
+        return LastValue.NOTHING
+    # One that gets exactly 0 may be broken, which must not give everyone full marks.
+    return LastValue.UNCLEAR if credit else LastValue.UNPROVEN
+
+
+def read_last_value(cell: Cell, report: Report, meaning: LastValue) -> Report:
+    if meaning is LastValue.POINTS or report.credit is None or report.error or report.stop:
+        return report
+    if meaning is LastValue.NOTHING or passed(cell, report):
+        return replace(report, credit=None)
+    if meaning is LastValue.UNCLEAR and report.credit_is_plain:
+        return report
+    return replace(
+        report,
+        waits="The test ends in a number, which may or may not be meant as points: the solution "
+        "does not get full marks that way. If it is not, end the test with a semicolon.",
+    )
 
 
 def score(cell: Cell, report: Report) -> float:
     points = cell.points or 0.0
     if report.error or report.stop:
         return 0.0
-    return points if report.credit is None else min(report.credit, points)
+    is_full = report.credit is None or math.isclose(report.credit, points)
+    return points if is_full else min(report.credit or 0.0, points)
 
 
 def passed(cell: Cell, report: Report) -> bool:
@@ -39,11 +84,26 @@ def passed(cell: Cell, report: Report) -> bool:
 def verdict(cell: Cell, report: Report) -> Verdict:
     """Nothing in it is text that student code chose, because that code has seen hidden inputs."""
     points, earned = cell.points or 0.0, score(cell, report)
+    if report.waits and points:
+        return Verdict(points, None, "The grader could not decide this one, so a person will.")
     if passed(cell, report):
         return Verdict(points, earned)
     if report.stop:
         return Verdict(points, earned, f"This test {report.stop}.")
     return Verdict(points, earned, _reason(report, earned), **_hint(cell, report))
+
+
+def outcome(cell: Cell, report: Report) -> str:
+    """A few words that finish "The test ...". None of them is chosen by student code."""
+    if report.stop:
+        return str(report.stop)
+    if report.error:
+        return f"failed with {report.error}" if _is_builtin(report.error) else "failed"
+    return "passed" if passed(cell, report) else "gave partial credit or none"
+
+
+def _is_builtin(error: str) -> bool:
+    return isinstance(getattr(builtins, error, None), type)
 
 
 def _reason(report: Report, earned: float) -> str:
@@ -53,8 +113,7 @@ def _reason(report: Report, earned: float) -> str:
         return "The answer is not written yet."
     if report.error == "NameError":
         return "A name that the test or your answer uses is not defined."
-    is_builtin = isinstance(getattr(builtins, report.error, None), type)
-    if is_builtin and report.error != "AssertionError":
+    if _is_builtin(report.error) and report.error != "AssertionError":
         return f"The test ended with {'an' if report.error[0] in 'AEIO' else 'a'} {report.error}."
     return "The test did not pass."
 

@@ -1,6 +1,9 @@
 """An IPython shell that behaves like a notebook's kernel, without the kernel's sockets."""
 
+import ast
+import builtins
 import contextlib
+import operator
 import os
 import re
 import shutil
@@ -18,9 +21,12 @@ from IPython.core.interactiveshell import InteractiveShell
 from traitlets.config import Config
 
 from holdout import syntax
+from holdout.engine import nans
+from holdout.engine.lacks import Lacks
 from holdout.engine.outputs import Outputs
-from holdout.engine.scoring import STDERR_FAILURE, credit_for
+from holdout.engine.scoring import STDERR_FAILURE, note_last_value
 from holdout.engine.steps import CellRun, Report, Workplace
+lazy from holdout.engine.figures import trimmed_png
 
 _outputs = Outputs()
 _CONFIG = Config({"HistoryManager": {"enabled": False}})
@@ -62,8 +68,6 @@ class _Formatter(DisplayFormatter):
         if not self.draw or _outputs.is_full:
             return {"text/plain": ""}, {}
         if isinstance(obj, getattr(sys.modules.get("matplotlib.figure"), "Figure", ())):
-            from holdout.engine.figures import trimmed_png
-
             with contextlib.suppress(Exception):  # IPython then meets the error, and shows it
                 if png := trimmed_png(obj):
                     return {"text/plain": repr(obj), "image/png": png}, {}
@@ -80,6 +84,7 @@ class _Transformer(TransformerManager):
 
 class Shell(InteractiveShell):
     outputs = _outputs
+    lacks = Lacks()
     display_formatter: _Formatter
     input_transformer_manager = _Transformer()
     _progress: int | None = None
@@ -95,6 +100,7 @@ class Shell(InteractiveShell):
     def move_into(self, workplace: Workplace) -> None:
         self._workplace = workplace
         self._preloaded = len(sys.modules)
+        vars(builtins).setdefault("run_beside_student", operator.call)
         self._restored = {name: _stamp(workplace.work / name) for name in _files(workplace.work)}
         if self._progress is not None:
             os.close(self._progress)
@@ -103,18 +109,23 @@ class Shell(InteractiveShell):
 
     def run(self, cell: CellRun) -> Report:
         self.put_back(cell.restore)
-        self._cell, self._statement, self._depth = cell, 0, 0
+        self._cell, self._statement = cell, 0
         self._cell_file = ""
+        self._statements: list[Iterator[ast.stmt]] = []
+        self.lacks.start_cell(cell, self.user_ns)
         self.display_formatter.draw = cell.draw
         if pyplot := sys.modules.get("matplotlib.pyplot"):
             with contextlib.suppress(Exception):  # a cell may have done anything to it
                 pyplot.uninstall_repl_displayhook()  # it draws each figure again, for no screen
         self.outputs.take()
         self.outputs.in_cell = True
-        result = self.run_cell(cell.source, store_history=True)
+        report = Report()
+        with nans.watching(cell.source if cell.is_test else "", self.user_ns, report):
+            result = self.run_cell(cell.source, store_history=True)
         self.outputs.in_cell = False
         error = result.error_before_exec or result.error_in_exec
-        report = Report(credit=credit_for(result.result))
+        note_last_value(report, result.result)
+        report.lacks = self.lacks.take()
         if self._cell_file in self.outputs.stderr_writers:
             report.error = STDERR_FAILURE
         report.outputs = self.outputs.take()
@@ -135,22 +146,47 @@ class Shell(InteractiveShell):
                     shutil.copyfile(self._workplace.originals / name, path)
                 self._restored[name] = _stamp(path)
 
+    def file_stamps(self) -> dict[str, object]:
+        work = self._workplace.work
+        return {name: _stamp(work / name) for name in _files(work)}
+
+    def show_progress(self) -> None:
+        if self._progress is not None:
+            os.write(self._progress, b".")
+
+    async def run_ast_nodes(self, nodelist: list[ast.stmt], *args: Any, **options: Any) -> Any:
+        self._statements.append(iter(nodelist))
+        try:
+            return await super().run_ast_nodes(nodelist, *args, **options)
+        finally:
+            self._statements.pop()
+
     async def run_code(self, code_obj: Any, result: Any = None, *, async_: bool = False) -> bool:
-        """IPython calls this for each top-level statement."""
-        if not self._depth:  # a cell magic runs statements of its own
+        """IPython calls this for each top-level statement. True ends the cell."""
+        statement = next(self._statements[-1], ast.Pass()) if self._statements else ast.Pass()
+        if len(self._statements) == 1:  # a cell magic runs statements of its own
             self._cell_file = code_obj.co_filename
             if self._cell.stop and self._statement >= self._cell.stop_at:
                 result.error_in_exec = CellStopped(f"This cell {self._cell.stop}.")
                 self.outputs.fail(result.error_in_exec, self._label)
+                self.lacks.cut_off([statement, *self._statements[-1]], self._cell.stop)
                 return True
             self._statement += 1
-            if self._progress is not None:
-                os.write(self._progress, b".")
-        self._depth += 1
+            self.show_progress()
+        has_failed = bool(await super().run_code(code_obj, result, async_=async_))
+        if not self._cell.is_test:
+            self._stay_in_reach()
+        error = result.error_in_exec if has_failed and result else None
+        return not self.lacks.excuse(statement, error) and has_failed
+
+    def _stay_in_reach(self) -> None:
+        """Undo a move such as `%cd ..`, which finds the data only on the student's own machine."""
         try:
-            return bool(await super().run_code(code_obj, result, async_=async_))
-        finally:
-            self._depth -= 1
+            os.scandir().close()
+        except PermissionError:
+            os.chdir(self._workplace.work)
+        except OSError:  # the cell has used up its open files, say
+            pass
 
     def showtraceback(self, exc_tuple: Any = None, *_: Any, **__: Any) -> None:
         # IPython's own tracebacks take longer than most cells, and are mostly library frames.

@@ -7,7 +7,6 @@ only reads the student's variables hands it nothing.
 from collections.abc import Container
 
 from holdout import syntax
-from holdout.engine.briefing import ILLUSTRATION
 from holdout.engine.steps import Report
 from holdout.model import Cell, Role
 
@@ -18,7 +17,7 @@ def safe_cells(cells: dict[int, Cell], handing_over: Container[str]) -> set[int]
     for index, cell in cells.items():
         has_secrets |= bool(cell.secret_source)
         is_told = cell.name in handing_over or (cell.secret_source and cell.role is not Role.TEST)
-        if (has_secrets and is_told) or cell.has_tag(ILLUSTRATION):
+        if (has_secrets and is_told) or cell.is_illustration:
             break
         safe.add(index)
     return safe

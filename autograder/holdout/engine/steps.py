@@ -6,6 +6,7 @@ from enum import StrEnum
 from pathlib import Path
 from typing import Any
 
+from holdout.engine.doubts import lacks_from
 from holdout.engine.outputs import well_formed
 from holdout.model import Limits, Output
 
@@ -20,10 +21,9 @@ class Stop(StrEnum):
 
 
 class Place(StrEnum):
-    """Where a test cell runs, from the best guarded to the least."""
+    """Where a cell runs."""
 
     CHECKER = "checker"
-    CHECKER_WITH_STUDENT_DATA = "checker, with the student's copy of the given data"
     STUDENT = "student's process"
 
 
@@ -62,6 +62,7 @@ class CellRun:
     stop: Stop | None = None
     stop_at: int = 0
     """The statement that an earlier attempt did not survive."""
+    is_test: bool = False
 
 
 @dataclass(frozen=True)
@@ -86,7 +87,30 @@ class Briefing:
     """The names that the cell binds."""
     operators: bool = False
     reads: frozenset[str] = frozenset()
-    """The names that a test, or the checker's part of a locked cell, reads."""
+    """What a test, or the checker's part of a locked cell, reads: itself or in given functions."""
+    theirs: frozenset[str] = frozenset()
+    """Given data of which the student's copy counts here."""
+    lent: frozenset[str] = frozenset()
+    """Names that the student has taken over. In their process, the test gets the checker's."""
+    needs_one_process: bool = False
+    """It runs in the student's process, and builds on tests that run in the checker."""
+    helpers: frozenset[str] = frozenset()
+    """The course's own modules, if the test uses any."""
+    modules: frozenset[str] = frozenset()
+    """In a rehearsal: all that the course's code imports."""
+    doubts: frozenset[str] = frozenset()
+    """Each `Doubt` about the test that is known before it runs."""
+    subject: str = ""
+    """The answer that the test is about, for which nothing may stand in."""
+    mocked: frozenset[str] = frozenset()
+    """Functions that the test replaces even in the solution, so not as stand-ins."""
+    keeps_stand_ins: bool = True
+    leaves_values: bool = False
+    """A later test uses variables that this one or an earlier one has left."""
+    edits_copies: bool = False
+    sets_numpy_errors: bool = False
+    nan_as: float | None = None
+    """What the test is to see in place of each NaN from the student."""
     rehearsing: bool = False
 
 
@@ -117,24 +141,40 @@ class Report:
     message: str = ""
     from_student: bool = True
     credit: float | None = None
-    """The cell's last value, if it is a number."""
+    """The cell's last value, if it is a number. True is infinite."""
+    credit_is_plain: bool = False
+    """nbgrader would take that value for points too."""
     hint: dict[str, Any] = field(default_factory=dict)
     stop: Stop | None = None
     stop_at: int = 0
+    """For a test in the checker, this is above zero if the boundary was hard at work."""
     seconds: float = 0.0
     used_an_operator: bool = False
-    doubtful: bool = False
-    """The boundary refused something that might have been an honest answer."""
+    doubts: list[str] = field(default_factory=list)
+    """Each is a `Doubt`."""
+    equals_anything: bool = False
+    """The answer claims to equal whatever it is compared with, so its failure is no doubt."""
+    lacks: dict[str, str] = field(default_factory=dict)
+    """Each `Lack` that the cell met or rests on, and what was wanted."""
+    nans: int = 0
+    """How many the student's code gave the test."""
+    replaced: list[str] = field(default_factory=list)
+    """The student's functions that the test has left others in place of."""
+    met_a_stand_in: bool = False
+    unlike: list[str] = field(default_factory=list)
+    """Given data whose two copies differ. It is looked for in rehearsals and after a doubt."""
+    waits: str = ""
+    """Why a person must decide this test."""
     requests: int = 0
     handed_over: bool = False
     """The checker did more to the student's process than read its variables."""
     held_a_plot: bool = False
     line: int = 0
     """Where in its own text a test failed."""
-    data_differs: bool = False
-    """In a rehearsal: the solution has changed given data that the test reads."""
-    edits_a_copy: bool = False
-    """In a rehearsal: the test changed a value that it shares with the student's code."""
+    acts_on: str = ""
+    """In a rehearsal: what the test does to its own process, meaning the student's."""
+    sets_numpy_errors: bool = False
+    changes_a_helper: bool = False
 
     def to_json(self) -> str:
         return json.dumps(vars(self))
@@ -154,4 +194,7 @@ class Report:
             error=str(told["error"]),
             message=str(told["message"]),
             credit=None if told["credit"] is None else max(0.0, float(told["credit"])),
+            credit_is_plain=bool(told["credit_is_plain"]),
+            lacks=lacks_from(told["lacks"]),
+            nans=int(told["nans"]),
         )

@@ -15,7 +15,7 @@ from holdout.course.assignments import load_assignment, parse_timestamp
 from holdout.course.course import Course
 from holdout.course.gradebook import Entry, Recorder, open_gradebook, read_marks
 from holdout.course.records import Receipt, Records, exclusively
-from holdout.engine.marking import Plan
+from holdout.engine.plan import Plan
 from holdout.errors import HoldoutError
 from holdout.grading.freshness import digest, grader_digest, tests_digest
 from holdout.grading.job import Results, not_graded, overall_status
@@ -87,7 +87,7 @@ class _Batch:
         self._workers, self._advance = workers, advance
         self._records = Records(course, assignment.name)
         self._publisher = Publisher(course, assignment)
-        self._tests, self._grader = tests_digest(assignment), grader_digest(assignment)
+        self._tests, self._grader = tests_digest(assignment), grader_digest(course, assignment)
         self.summary = Summary(assignment)
 
     def run(self, students: list[str], force: bool) -> None:
@@ -124,7 +124,9 @@ class _Batch:
                 yield submission, self._workers.submit(contents)
 
     def _submission(self, student: str, contents: Files) -> _Submission:
-        grader = digest(self._grader, self._recorder.deadline_terms(student))
+        grader = digest(
+            self._grader, self._workers.is_sandboxed, self._recorder.deadline_terms(student)
+        )
         return _Submission(student, contents, digest(self._tests, contents=contents), grader)
 
     def _is_up_to_date(self, submission: _Submission, marks: Marks) -> bool:
@@ -201,6 +203,6 @@ def _record_of(submission: _Submission, results: Results, entry: Entry | None) -
     if entry and not entry.timestamp and submission.files.get("timestamp.txt", b"").strip():
         notes.append(Note("timestamp.txt does not hold a time, so lateness is unknown.", True))
     verdicts = {r.name: r.verdicts for r in results if r.status is Status.GRADED}
-    return Record(
-        submission.student, overall_status(results), tuple(dict.fromkeys(notes)), verdicts
-    )
+    missing = frozenset({*result.missing_libraries for result in results})
+    status = overall_status(results)
+    return Record(submission.student, status, tuple(dict.fromkeys(notes)), verdicts, missing)

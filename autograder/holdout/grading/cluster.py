@@ -8,7 +8,7 @@ from distributed import Client, Worker, WorkerPlugin, get_worker
 
 from holdout import bundle
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan
+from holdout.engine.plan import Plan
 from holdout.engine.rehearsal import preload, rehearse
 from holdout.errors import HoldoutError
 from holdout.grading.job import Results, grade_submission
@@ -47,6 +47,7 @@ class ClusterWorkers:
         except (OSError, ValueError) as error:
             message = f"No Dask scheduler with workers answers at {address}. Start one, and retry."
             raise HoldoutError(message) from error
+        self.is_sandboxed = sandbox
         self._settings = sandbox, private, readable
         self._name = f"holdout-{uuid.uuid4().hex}"
         self._pool = self._client.get_executor(pure=False)

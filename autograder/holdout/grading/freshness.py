@@ -1,6 +1,13 @@
 """Digests that tell whether a stored result still belongs to the work and tests of today."""
 
+import contextlib
 import hashlib
+import locale
+import os
+import site
+import sys
+import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import msgspec
@@ -30,11 +37,33 @@ def tests_digest(assignment: Assignment) -> str:
     return digest(cells, contents=assignment.files)
 
 
-def grader_digest(assignment: Assignment) -> str:
+def grader_digest(course: Course, assignment: Assignment) -> str:
     """All else that could change a result, down to our own code: a mended grader grades afresh."""
     package = Path(holdout.__file__).parent
     code = {name: Path(entry).read_bytes() for name, entry in files.walk(package)}
-    return digest(assignment.handouts, assignment.limits, contents=code | assignment.editable_files)
+    private = {folder.resolve() for folder in course.private_folders()}
+    readable = [[*_stamps(folder.resolve(), private)] for folder in course.readable_folders()]
+    machine = sys.version, _libraries(), time.tzname, locale.getlocale(), ascii(readable)
+    settings = assignment.handouts, assignment.limits
+    return digest(settings, machine, contents=code | assignment.editable_files)
+
+
+def _libraries() -> list[str]:
+    """The names of their folders, which hold their versions. Reading metadata takes far longer."""
+    folders = [*site.getsitepackages(), site.getusersitepackages()]
+    folders += filter(None, os.environ.get("PYTHONPATH", "").split(os.pathsep))
+    paths = (path for folder in folders for path in Path(folder).glob("[!_.]*"))
+    return sorted(ascii(path.name) for path in paths)
+
+
+def _stamps(path: Path, private: set[Path]) -> Iterator[object]:
+    """What shows a change to a shared file or folder, which may be far too large to read."""
+    with contextlib.suppress(OSError):
+        if path.is_file():
+            yield str(path), path.stat().st_size, path.stat().st_mtime_ns
+        elif path not in private and path.name != "__pycache__" and not path.is_symlink():
+            for part in sorted(path.iterdir()):
+                yield from _stamps(part, private)
 
 
 def stale_students(

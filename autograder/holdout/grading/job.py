@@ -1,8 +1,12 @@
 """Grading one submission. It needs only data and an engine, so it can run anywhere."""
 
+import math
+
 from holdout.engine import scoring
+from holdout.engine.doubts import Lack
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan, Sitting
+from holdout.engine.marking import Sitting
+from holdout.engine.plan import Plan
 from holdout.engine.steps import Report
 from holdout.files import collides
 from holdout.model import (
@@ -21,7 +25,6 @@ from holdout.repair.choosing import find_notebooks
 from holdout.repair.rebuilding import Repaired
 
 Results = tuple[NotebookResult, ...]
-_SANDBOX_ERRORS = ("PermissionError", "URLError", "ConnectionError")
 
 
 def grade_submission(
@@ -70,24 +73,20 @@ def _grade_notebook(
     sitting: Sitting, name: str, notebook: Repaired, plan: Plan, outputs: bool
 ) -> NotebookResult:
     if outputs:
-        marked, shown = sitting.mark_and_show(notebook.cells, plan)
+        final, shown = sitting.decide_and_show(notebook.cells, plan)
     else:
-        marked, shown = sitting.mark(notebook.cells, plan), {}
+        final, shown = sitting.decide(notebook.cells, plan)[1], {}
     cells, verdicts, notes = [], {}, list(notebook.notes)
     for index, cell in enumerate(notebook.cells):
-        report = marked.get(index, Report())
+        report = final.get(index, Report())
         secret_outputs = tuple(report.outputs) if cell.role is Role.TEST else ()
         cells.append(RanCell(cell, tuple(shown.get(index, Report()).outputs), secret_outputs))
         if cell.points is not None:
             verdicts[cell.name] = _verdict(cell, report, notebook.unanswered)
         notes += _notes_on(cell, index, report)
-    was_refused = any(r.error in _SANDBOX_ERRORS for r in [*marked.values(), *shown.values()])
-    if was_refused and any(verdict.reason for verdict in verdicts.values()):
-        notes.append(
-            Note("A cell tried to use a file or connection that the grader forbids.", True)
-        )
+    missing = frozenset(report.lacks.get(Lack.LIBRARY, "") for report in final.values()) - {""}
     return NotebookResult(
-        name, Status.GRADED, tuple(cells), verdicts, notebook.unanswered, tuple(notes)
+        name, Status.GRADED, tuple(cells), verdicts, notebook.unanswered, tuple(notes), missing
     )
 
 
@@ -100,10 +99,17 @@ def _verdict(cell: Cell, report: Report, unanswered: frozenset[str]) -> Verdict:
 
 def _notes_on(cell: Cell, index: int, report: Report) -> list[Note]:
     label = cell.name or f"Cell {index + 1}"
+    if cell.points and report.waits:
+        return [Note(f"{label} waits for you. {report.waits}", needs_look=True, for_staff=True)]
     if report.stop:
         return [Note(f"{label} {report.stop}.", needs_look=bool(cell.points))]
-    if cell.points and report.doubtful and not scoring.passed(cell, report):
-        return [Note(f"{label} failed on a kind of value that the checker cannot compare.", True)]
-    if cell.points and (report.credit or 0) > cell.points:
+    if not cell.points:
+        return []
+    if not scoring.passed(cell, report):
+        limits = [lack for lack in (Lack.MEMORY, Lack.STOPPED) if lack in report.lacks]
+        return [Note(f"{label} failed, and depends on {lack}.", True) for lack in limits]
+    if cell.points < (report.credit or 0) < math.inf and not math.isclose(
+        cell.points, report.credit or 0
+    ):
         return [Note(f"{label} ended with a number above its points, and got full marks.", True)]
     return []

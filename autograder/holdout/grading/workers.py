@@ -10,7 +10,7 @@ from typing import Protocol
 import psutil
 
 from holdout.engine.engine import Engine
-from holdout.engine.marking import Plan
+from holdout.engine.plan import Plan
 from holdout.engine.rehearsal import rehearse
 from holdout.grading.job import Results, grade_submission
 from holdout.model import Assignment, Files
@@ -20,6 +20,7 @@ _CGROUP = Path("/sys/fs/cgroup")
 
 class Workers(Protocol):
     size: int
+    is_sandboxed: bool
 
     def prepare(self, assignment: Assignment) -> dict[str, Plan]:
         """Rehearse the assignment that the jobs will be for."""
@@ -33,7 +34,7 @@ class LocalWorkers:
     """Threads are enough: each only waits on its own pair of processes."""
 
     def __init__(self, engine: Engine, size: int) -> None:
-        self.size = size
+        self.size, self.is_sandboxed = size, engine.is_sandboxed
         self._engine = engine
         self.pool = ThreadPoolExecutor(size)
 

@@ -15,7 +15,7 @@ from holdout.engine.processes.launcher import why_no_sandbox
 from holdout.engine.rehearsal import preload, rehearse
 from holdout.errors import HoldoutError
 from holdout.grading.job import Results, grade_submission, not_graded, overall_status
-from holdout.model import Assignment, NotGradable, Role, Status
+from holdout.model import Assignment, Cell, NotGradable, Role, Status, Verdict
 
 PRIVATE = "private"
 ASSIGNMENT = f"{PRIVATE}/assignment.json"
@@ -49,32 +49,36 @@ def main(action: str, root: Path) -> None:
             graded = grade_submission(engine, assignment, plans, submitted, outputs=False)
         except NotGradable as problem:
             graded = not_graded(assignment, problem)
+    for note in (note for result in graded for note in result.notes if note.for_staff):
+        print(note.text)  # to the log, which only staff see
     (results / "results.json").write_text(json.dumps(report(assignment, graded), indent=1))
 
 
 def report(assignment: Assignment, results: Results) -> dict[str, Any]:
-    notes = "\n".join(note.text for result in results for note in result.notes)
+    notes = "\n".join(n.text for result in results for n in result.notes if not n.for_staff)
     page: dict[str, Any] = {"output": notes, "output_format": "text", "stdout_visibility": "hidden"}
     if overall_status(results) is not Status.GRADED:
         # No score at all: work that could not be graded is not a zero.
         return page | {"output": f"This could not be graded. {notes} Please hand it in again."}
-    tests = []
-    for handout, result in zip(assignment.handouts, results, strict=True):
-        for cell in handout.cells:
-            if cell.role is Role.TEST and cell.is_code:
-                verdict = result.verdicts.get(cell.name)
-                tests.append(
-                    {
-                        "name": f"{handout.name}: " * (len(results) > 1) + cell.name,
-                        "score": verdict.score if verdict else 0.0,
-                        "max_score": cell.points,
-                        "status": "passed" if verdict and not verdict.reason else "failed",
-                        "output": (verdict.hint or verdict.reason) if verdict else "",
-                        "output_format": "text",
-                        "visibility": "after_published" if cell.is_hidden_test else "visible",
-                    }
-                )
+    tests = [
+        {"name": f"{handout.name}: " * (len(results) > 1) + cell.name}
+        | _test(cell, result.verdicts.get(cell.name, Verdict(0, 0.0, "It was not handed in.")))
+        for handout, result in zip(assignment.handouts, results, strict=True)
+        for cell in handout.cells
+        if cell.role is Role.TEST and cell.is_code
+    ]
     return page | {"tests": tests}
+
+
+def _test(cell: Cell, verdict: Verdict) -> dict[str, Any]:
+    """One that waits for a person has no score, and a tag by which staff can find it."""
+    scored = {"score": verdict.score, "status": "failed" if verdict.reason else "passed"}
+    return (scored if verdict.score is not None else {"tags": ["waits for staff"]}) | {
+        "max_score": cell.points,
+        "output": verdict.hint or verdict.reason,
+        "output_format": "text",
+        "visibility": "after_published" if cell.is_hidden_test else "visible",
+    }
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Finding each of the assignment's notebooks among a student's files, by content."""
 
+import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
@@ -10,7 +11,8 @@ from holdout.repair.rebuilding import Repaired, rebuild
 
 MAX_CANDIDATES = 50
 _CLEARLY_BETTER = 1.5
-_EXPORTS = (".pdf", ".html", ".htm", ".docx", ".zip")
+_EXPORTS = (".pdf", ".html", ".htm", ".docx", ".odt", ".zip", ".gz", ".tar", ".7z", ".rar")
+_NOTEBOOK_TEXT = re.compile(rb'"(cells|cell_type|nbformat)"\s*:|^# (In\[|%%)', re.MULTILINE)
 
 
 @dataclass(frozen=True)
@@ -43,12 +45,14 @@ def find_notebooks(assignment: Assignment, files: Files) -> Found:
             rejected[path] = NotGradable(problem.status, f"{path} {problem.reason}.")
     used = {*found for found in candidates.values()}
     others = {path: data for path, data in files.items() if path not in paths}
+    given = {path.rpartition("/")[2] for path in (*assignment.files, *assignment.editable_files)}
+    strays = {p: data for p, data in others.items() if p.rpartition("/")[2] not in given}
     notebooks: dict[str, Repaired | NotGradable] = {}
     for handout in assignment.handouts:
         if candidates[handout.name]:
             notebooks[handout.name] = _choose(handout, candidates[handout.name], rejected)
         else:
-            notebooks[handout.name] = _why_missing(handout, rejected, others)
+            notebooks[handout.name] = _why_missing(handout, rejected, strays)
     # A notebook handed in inside a folder expects its own files beside it.
     for folder in sorted({path.rpartition("/")[0] + "/" for path in used} - {"/"})[:1]:
         taken = {path.partition("/")[0] for path in others}
@@ -88,7 +92,7 @@ def _landmarks_of(handout: Handout) -> frozenset[str]:
 
 def _choose(
     handout: Handout, candidates: dict[str, list[Cell]], rejected: dict[str, NotGradable]
-) -> Repaired:
+) -> Repaired | NotGradable:
     """The file with the expected name if it has any answer, or else the one with most answers."""
     expected = f"{handout.name}.ipynb"
     rebuilt = {path: rebuild(handout, cells) for path, cells in candidates.items()}
@@ -103,16 +107,21 @@ def _choose(
         notes.append(Note(f"Graded {path}, but {', '.join(rivals)} has other answers.", True))
     for other, problem in rejected.items():
         # The file that cannot be read may be the one with the work in it.
-        if other == expected or (not attempted and problem.status is not Status.WRONG_ASSIGNMENT):
+        may_have_work = problem.status is not Status.WRONG_ASSIGNMENT
+        if may_have_work and (not attempted or (other == expected and chosen.unanswered)):
+            return problem
+        if other == expected:
             notes.append(Note(problem.reason, needs_look=True))
     return replace(chosen, notes=(*notes, *chosen.notes))
 
 
-def _why_missing(handout: Handout, rejected: dict[str, NotGradable], others: Files) -> NotGradable:
+def _why_missing(handout: Handout, rejected: dict[str, NotGradable], strays: Files) -> NotGradable:
+    """A missing notebook may score zero, so no file must be left that could be it."""
     expected = f"{handout.name}.ipynb"
     if rejected:
         return rejected.get(expected, next(iter(rejected.values())))
-    for path in others:
-        if path.lower().endswith(_EXPORTS) and handout.name.lower() in path.lower():
+    for path, data in strays.items():
+        is_named = handout.name.lower() in path.lower().rpartition("/")[2]
+        if is_named or path.lower().endswith(_EXPORTS) or _NOTEBOOK_TEXT.search(data[:2000]):
             return NotGradable(Status.UNREADABLE, f"{path} is not a notebook.")
     return NotGradable(Status.MISSING, f"{expected} was not handed in.")

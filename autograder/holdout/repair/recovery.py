@@ -14,7 +14,8 @@ _FENCE = re.compile(r"^\s*(```|~~~).*$\n?", re.MULTILINE)
 
 
 def is_attempt(given: Cell, cell: Cell) -> bool:
-    return squeezed(cell.source) not in ("", squeezed(given.source)) or bool(cell.attachments)
+    has_a_picture = any(given.attachments.get(name) != p for name, p in cell.attachments.items())
+    return has_a_picture or squeezed(cell.source) not in ("", squeezed(given.source))
 
 
 def as_code(cell: Cell) -> Cell:

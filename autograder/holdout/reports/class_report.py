@@ -3,12 +3,12 @@
 import statistics
 import urllib.parse
 from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import PurePath
 
 from holdout.lms.model import Hold, Standing
-from holdout.model import Assignment, Mark, Role
+from holdout.model import Assignment, Mark, Record, Role
 from holdout.reports import pages
 
 NEARLY_ALL_FAILED = 0.2
@@ -107,10 +107,20 @@ def class_report(
         mistakes=_mistakes(questions, graded),
         mistakes_shown=MISTAKES_SHOWN,
         looks=sorted(looks, key=lambda look: look[0].is_graded),
+        libraries=missing_libraries(standing.record for standing in graded if standing.record),
         absent=absent,
         unplaced=unplaced,
         folders=folders,
     )
+
+
+def missing_libraries(records: Iterable[Record]) -> str:
+    """A sentence on what students import that the grader lacks, or nothing."""
+    counts = Counter(name for record in records for name in sorted(record.missing_libraries))
+    counts.pop("google.colab", None)  # it exists only in Colab
+    listed = ", ".join(f"{name} ({count})" for name, count in counts.most_common())
+    remedy = "Install any that you allow, and grade again."
+    return listed and f"Libraries that students import and the grader lacks: {listed}. {remedy}"
 
 
 def _concerns(standing: Standing) -> str:

@@ -57,7 +57,7 @@ def feedback_page(
         "feedback.html",
         title=assignment if result.name == assignment else f"{assignment}: {result.name}",
         student=student,
-        result=result,
+        notes=[note for note in result.notes if not note.for_staff],
         is_graded=result.status is Status.GRADED,
         scores=scores,
         earned=sum(score.mark.score for score in scores.values()) - marks.late_penalty,

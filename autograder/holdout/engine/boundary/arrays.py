@@ -1,6 +1,5 @@
 """NumPy's values in the wire format."""
 
-import functools
 from collections.abc import Callable
 from typing import Any
 
@@ -9,6 +8,7 @@ import numpy as np
 from holdout.engine.boundary import object_arrays
 from holdout.engine.boundary.wire import Attachment
 from holdout.engine.channel import LARGE
+lazy from holdout.engine.boundary import frames, sparse
 
 _RAW_KINDS = "biufcmMSU"  # dtypes whose bytes hold no pointers
 _NUMBER_FOR: dict[type, type] = {float: np.float64, int: np.int64, bool: np.bool_}
@@ -22,7 +22,16 @@ def take_apart(value: Any) -> list[Any] | None:
     if kind is np.ndarray and value.dtype.kind == "O":
         return ["objects", *object_arrays.take_apart(value)]
     if kind is np.ndarray and value.dtype.kind in _RAW_KINDS:
-        return ["array", value.dtype.str, list(value.shape), _bytes_of(value)]
+        if value.flags.fnc:
+            return ["transposed", value.T]
+        return ["ndarray", value.dtype.str, list(value.shape), _bytes_of(value)]
+    if kind is np.ndarray and value.dtype == np.dtypes.StringDType():
+        return ["strings", value.astype(object)]
+    if kind in (np.ndarray, np.recarray, np.void, np.record) and value.dtype.names:
+        fields = {name: np.asarray(value[name]) for name in value.dtype.names}
+        return ["records", list(value.shape), fields, kind.__name__]
+    if kind is np.matrix:
+        return ["matrix", np.asarray(value)]
     if kind is np.str_:
         return ["text", str(value)]
     if isinstance(value, np.generic) and value.dtype.kind in _RAW_KINDS and value.itemsize:
@@ -32,9 +41,8 @@ def take_apart(value: Any) -> list[Any] | None:
     if kind is np.ma.MaskedArray:
         return ["masked", value.data, np.ma.getmaskarray(value)]
     if kind.__module__.startswith("pandas"):
-        parts: list[Any] | None = _pandas_kinds().take_apart(value)
-        return parts
-    return None
+        return frames.take_apart(value)
+    return sparse.take_apart(value) if kind.__module__.startswith("scipy.sparse") else None
 
 
 def reduce(value: Any) -> Any:
@@ -46,7 +54,7 @@ def reduce(value: Any) -> Any:
         return kind, (value.shape, value.dtype.str, bytearray(value.tobytes()))
     if kind is np.ndarray:
         return object_arrays.reduce(value)
-    return _pandas_kinds().reduce(value) if kind.__module__ == "pandas" else NotImplemented
+    return frames.reduce(value) if kind.__module__ == "pandas" else NotImplemented
 
 
 def fingerprint(array: Any) -> object:
@@ -63,14 +71,25 @@ def _is_small(array: Any) -> bool:
 def build(kind: str, parts: list[Any]) -> Any:
     if kind in _BUILDERS:
         return _BUILDERS[kind](*parts)
-    return _pandas_kinds().BUILDERS[kind](*parts)
+    return sparse.build(*parts) if kind == "sparse" else frames.BUILDERS[kind](*parts)
 
 
-@functools.cache
-def _pandas_kinds() -> Any:
-    from holdout.engine.boundary import frames
+def plain(array: Any) -> Any:
+    """Compiled code trusts its arrays to be of the plain kind."""
+    if type(array) is not np.ndarray:
+        raise TypeError("not an array")
+    return array
 
-    return frames
+
+def _records(shape: list[int], fields: dict[str, Any], kind: str) -> Any:
+    layout = [(n, plain(f).dtype, f.shape[len(shape) :]) for n, f in dict.items(fields)]
+    if any(field.shape[: len(shape)] != tuple(shape) for field in fields.values()):
+        raise ValueError("the fields do not fit")
+    records = np.zeros(shape, layout)
+    for name, field in fields.items():
+        records[name] = field
+    records = records.view(np.recarray) if kind in ("recarray", "record") else records
+    return records if kind.endswith("array") else records[()]
 
 
 def _bytes_of(array: Any) -> bytes | Attachment:
@@ -96,7 +115,11 @@ def _raw(dtype: str, data: bytes) -> Any:
 
 
 _BUILDERS: dict[str, Callable[..., Any]] = {
-    "array": _array,
+    "ndarray": _array,
+    "transposed": lambda array: plain(array).T,
+    "strings": lambda items: plain(items).astype(np.dtypes.StringDType()),
+    "records": _records,
+    "matrix": lambda array: plain(array).view(np.matrix),
     "objects": object_arrays.build,
     "number": lambda value: _NUMBER_FOR[type(value)](value),
     "scalar": lambda dtype, data: _raw(dtype, data)[0],

@@ -2,19 +2,21 @@
 
 import contextlib
 import inspect
-import itertools
 import pickle
 import sys
 import types
-from collections import deque
 from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
-from holdout.engine.boundary import changes, sharing, student_end, wire
-from holdout.engine.boundary.handles import Handle, handle_class, nearest_class
+from holdout.engine import nans
+from holdout.engine.boundary import changes, errands, handles, keeping, sharing, wire
+from holdout.engine.boundary.errors import Errors
+from holdout.engine.boundary.handles import Handle, is_handle
 from holdout.engine.boundary.pickling import RequestPickler
 from holdout.engine.boundary.witness import Witness
 from holdout.engine.channel import Buffer, Channel
+from holdout.engine.doubts import Doubt
 
 _FRAMING_BYTES = 1 << 20
 
@@ -23,105 +25,160 @@ class StudentGone(BaseException):
     """The student's process cannot answer. A test's `except Exception` must not hide that."""
 
 
+@dataclass
+class Traffic:
+    """What has crossed during one cell."""
+
+    doubts: set[Doubt] = field(default_factory=set)
+    requests: int = 0
+    nans: int = 0
+    called_back: set[int] = field(default_factory=set)
+    raised: set[type] = field(default_factory=set)
+    changed_an_argument: bool = False
+    used_an_operator: bool = False
+    equals_anything: bool = False
+    sent_numpy_errors: bool = False
+    handed_over: bool = False
+    held_a_plot: bool = False
+
+
+@dataclass(frozen=True)
+class Terms:
+    """How the boundary is to behave during one cell."""
+
+    operators: bool = False
+    numpy_errors: dict[str, str] | None = None
+    """NumPy's handling of errors as the test began, if changes to it are to go with each call."""
+    nan_as: float | None = None
+    barred: int | None = None
+    """The id of a stand-in that must not answer for the student."""
+    stopped: bool = False
+    witness: Witness | None = None
+
+
 class CheckerEnd:
     def __init__(self, connection: Channel) -> None:
         self.connection = connection
-        self._handles: dict[int, Any] = {}
-        self._callbacks: dict[int, Callable[..., Any]] = {}
-        self._error_classes: dict[str, type] = {}
-        self._twinned: dict[int, Any] = {}  # kept alive, so that their ids stay theirs
-        self._sent_as_handles: set[int] = set()
-        self._serials = itertools.count()
-        self._passed: deque[tuple[int, list[Any]]] = deque(maxlen=changes.RECENT)
-        self._pickler = RequestPickler(self._reduce)
         self.given_classes: dict[str, type] = {}
         """Classes from locked cells, of which each process has its own copy."""
-        self.before_apply: Callable[[], None] = lambda: None
-        self.calls = 0
+        self.before_call: Callable[[], None] = lambda: None
+        self.after_changes: Callable[[list[Any]], None] = lambda changed: None
+        self.moves = 0
+        """It goes up whenever the student's variables may have changed."""
         self.lost = False
-        self.start_cell(operators=False)
+        self._handles: dict[int, Any] = {}
+        self._callbacks: dict[int, Callable[..., Any]] = {}
+        self._twinned: dict[int, Any] = {}  # kept alive, so that their ids stay theirs
+        self._sent_as_handles: set[int] = set()
+        self._sent_own = False
+        self._errors = Errors(self.given_classes, self._handle)
+        self._pickler = RequestPickler(self._reduce)
+        self.start_cell(Terms())
 
-    def start_cell(self, operators: bool, rehearsing: bool = False) -> None:
-        self._operators = operators
-        self.witness = Witness() if rehearsing else None
-        self.stopped = False
-        self.used_an_operator = False
-        self.refused_an_operator = False
-        self.refused_a_value = False
-        self.requests = 0
-        self.handed_over = False
-        self.held_a_plot = False
+    def start_cell(self, terms: Terms) -> None:
+        self.terms, self.traffic = terms, Traffic()
+        self.moves += 1
+
+    def doubt(self, why: Doubt) -> None:
+        self.traffic.doubts.add(why)
 
     def may_use_operators(self) -> bool:
         """Whether `==`, `-` and the like may run the student's code on the test's values."""
-        self.used_an_operator = True
-        return self._operators
+        self.traffic.used_an_operator = True
+        return self.terms.operators
 
     def plain(self, handle: Handle) -> Any:
-        return self.apply(student_end.plain, handle)
+        self.doubt(Doubt.LIKENESS)
+        return self.apply(errands.plain, handle)
 
     def equals_anything(self, handle: Handle) -> bool:
-        return bool(self.apply(student_end.equals_anything, handle))
+        does = bool(self.apply(errands.equals_anything, handle))
+        self.traffic.equals_anything |= does
+        return does
 
     def apply(self, function: Callable[..., Any] | int, /, *args: Any, **kwargs: Any) -> Any:
         """Call a function, or the handle with this key, in the student's process.
 
         A stopped cell does not get to.
         """
-        if self.stopped:
+        terms = self.terms
+        if terms.stopped:
             raise StudentGone
-        self.before_apply()
-        self.calls += 1
-        self.handed_over |= function is not student_end.run_cell
-        return self._request(function, args, kwargs)
+        self.before_call()
+        self.traffic.handed_over |= function is not errands.run_cell
+        if terms.numpy_errors and (errors := _numpy_errors_since(terms.numpy_errors)):
+            self.traffic.sent_numpy_errors = True
+            target = self._handles[function] if isinstance(function, int) else function
+            function, args = errands.with_numpy_errors, (errors, target, *args)
+        request = self._pickled((True, function, args, kwargs))
+        if self._sent_own:
+            self.doubt(Doubt.TESTS_OWN)
+        values = changes.arguments([*args, *kwargs.values()], self._sent_as_handles)
+        if terms.witness:
+            terms.witness.before_call(values)
+        kind, (result, changed) = self._request(request, values, self._sifted)
+        if changed:
+            self._carry_back(changed, values)
+        if terms.witness:
+            terms.witness.crossed([*values, result])
+        if kind == "raise":
+            raise self._error(result)
+        return result
 
     def ask(self, function: Callable[..., Any], /, *args: Any) -> Any:
         """Like `apply`, for the grader's own requests, which run no student code."""
-        self.handed_over |= function in (student_end.assign, student_end.delete)
-        return self._request(function, args, {})
+        return self._request(self._pickled((False, function, args, {})), [], None)[1][0]
 
-    def _request(self, function: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
-        self.requests += 1
-        self._sent_as_handles.clear()
-        serial = next(self._serials)
-        try:
-            request = self._pickler.message((serial, function, args, kwargs), b"?")
-        except Exception:
-            self.refused_a_value |= function is not student_end.assign
-            raise
-        values = changes.arguments([*args, *kwargs.values()], self._sent_as_handles)
-        self._passed.append((serial, [v if type(v) in (list, dict, set) else None for v in values]))
-        if self.witness:
-            self.witness.look(values)
-        kind, value, *details = self._exchange(request)
-        while kind == "call":
-            kind, value, *details = self._exchange(self._answer(value, *details))
-        if kind == "raise":
-            raise self._error(*value)
-        if kind != "return":
-            self.refused_a_value = True
-            raise ValueError("the value is too large or too deeply nested to check")
-        result, changed = sharing.unlink(value, values) if details[0] else value
-        passed = dict(self._passed) | {serial: values} if changed else {}
-        for request_number, place, state in changed:
-            if request_number in passed:
-                changes.restore(passed[request_number][place], state)
-                values.append(passed[request_number][place])
-        if self.witness:
-            self.witness.crossed([*values, result])
-        return result
+    def tell(self, function: Callable[..., Any], /, *args: Any) -> Any:
+        """Like `ask`, for a request that may carry something of a hidden test."""
+        self.traffic.handed_over = True
+        return self.ask(function, *args)
 
     def decode_global(self, message: list[Buffer]) -> Any:
-        """What `student_end.fetch` sent."""
+        """What `errands.fetch` sent."""
         try:
-            value, is_linked, _ = wire.decode(message, self._resolve)
+            value, is_linked = wire.decode(message, self._resolve)
         except wire.WireError:
-            self.refused_a_value = True
+            self.doubt(Doubt.REFUSED)
             raise
+        value = self._sifted(value)
         value = sharing.unlink(value, []) if is_linked else value
-        if self.witness:
-            self.witness.crossed([value])
+        if self.terms.witness:
+            self.terms.witness.crossed([value])
         return value
+
+    def _pickled(self, request: tuple[Any, ...]) -> list[Buffer]:
+        self.traffic.requests += 1
+        self._sent_as_handles.clear()
+        self._sent_own = False
+        try:
+            return self._pickler.message(request, b"?")
+        except Exception:
+            self.doubt(Doubt.REFUSED)
+            raise
+
+    def _request(self, request: list[Buffer], known: list[Any], sift: Any) -> tuple[str, Any]:
+        kind, value, detail, has_moved = self._exchange(request)
+        while kind == "call":
+            kind, value, detail, has_moved = self._exchange(self._answer(value, *detail))
+        self.moves += bool(has_moved)
+        if kind not in ("return", "raise"):
+            self.doubt(Doubt.REFUSED)
+            raise ValueError("the value cannot be sent: it may be too large or too deeply nested")
+        value = sift(value) if sift else value
+        return kind, sharing.unlink(value, known) if detail else value
+
+    def _sifted(self, value: Any) -> Any:
+        self.traffic.nans += nans.count(value)
+        return value if self.terms.nan_as is None else nans.replaced(value, self.terms.nan_as)
+
+    def _carry_back(self, changed: list[Any], values: list[Any]) -> None:
+        self.traffic.changed_an_argument = True
+        for place, state in changed:
+            if len(values) == changes.MOST_ARGUMENTS or not changes.has_whole_state(values[place]):
+                self.doubt(Doubt.SHARED)
+            changes.restore(values[place], state)
+        self.after_changes([values[place] for place, _ in changed])
 
     def _exchange(self, message: list[Buffer]) -> list[Any]:
         if self.lost:
@@ -145,69 +202,89 @@ class CheckerEnd:
         raise StudentGone from None
 
     def _answer(self, key: int, args: list[Any], kwargs: dict[str, Any]) -> list[Buffer]:
-        self.handed_over = True
+        self.traffic.handed_over = True
+        self.traffic.called_back.add(key)
+        self.moves += 1
         try:
-            return self._pickler.message((None, self._callbacks[key](*args, **kwargs)))
+            if key == self.terms.barred:
+                raise RuntimeError("a question cannot be answered by its own stand-in")
+            return self._pickler.message((None, self._call_back(key, args, kwargs)))
         except Exception as error:
             # Only its class and text, because the error may hold the test's frames and objects.
             kind = next(k for k in type(error).__mro__ if _is_importable(k))
             return [pickle.dumps((kind, str(error)))]
 
-    def _resolve(self, key: int, lineage: list[str], protocols: list[str], error: Any) -> Any:
-        if key not in self._handles:
-            self.held_a_plot |= any(path.startswith("matplotlib.") for path in lineage)
-            handle = handle_class(frozenset(protocols))(self, int(key), list.copy(lineage))
-            self._handles[key] = self._error_class(error) if error else handle
+    def _call_back(self, key: int, args: list[Any], kwargs: dict[str, Any]) -> Any:
+        """Copies serve as well as the originals unless the function changes or keeps them."""
+        values = [v for v in (*args, *kwargs.values()) if changes.is_container(v)]
+        values = [value for value in values if not is_handle(value)]
+        before = _traces(values)
+        results: list[Any] = [[], self._callbacks[key](*args, **kwargs)]
+        unshared, count = map(sys.getrefcount, results)
+        if _traces(values) != before or (count > unshared and changes.is_container(results[1])):
+            self.doubt(Doubt.SHARED)
+        return results[1]
+
+    def _resolve(self, key: int, lineage: list[str], *details: Any) -> Any:
+        handle = self._handle(key, lineage, *details)
+        if is_handle(handle) and not handles.is_function(handle):
+            is_likeness = issubclass(type(handle), tuple(handles.BASES))
+            self.doubt(Doubt.LIKENESS if is_likeness else Doubt.STAYED_BEHIND)
+        return handle
+
+    def _handle(
+        self, key: int, lineage: list[str], protocols: list[str], error: Any, data: Any = None
+    ) -> Any:
+        if key in self._handles:
+            handles.refresh(self._handles[key], data)
+        elif error:
+            self._handles[key] = self._errors.class_of(error)
+        else:
+            self.traffic.held_a_plot |= any(path.startswith("matplotlib.") for path in lineage)
+            self._handles[key] = handles.new_handle(self, int(key), lineage, protocols, data)
         return self._handles[key]
 
-    def _error_class(self, lineage: list[str]) -> type:
-        """A library's own class, or a likeness of the student's that `except` can catch."""
-        path, *parents = lineage
-        if not path.startswith("__main__:") or path.partition(":")[2] in self.given_classes:
-            return nearest_class(lineage, BaseException, self.given_classes)
-        if path not in self._error_classes:
-            lineages = (parents[start:] for start in range(len(parents)))
-            bases = tuple(dict.fromkeys(map(self._error_class, lineages)))
-            self._error_classes[path] = type(path.partition(":")[2], bases, {})
-        return self._error_classes[path]
-
-    def _error(self, lineage: list[str], text: str, args: list[Any], original: Any) -> Any:
-        kind: Any = self._error_class(lineage)
-        error = kind.__new__(kind)
-        error.args = tuple(args)
-        with contextlib.suppress(Exception):
-            if str(error) != text:
-                error.args = (text,)
-        error.holdout_original = original
+    def _error(self, description: list[Any]) -> BaseException:
+        try:
+            error, is_whole = self._errors.build(description)
+        except Exception:
+            self._give_up()  # an error of ours must not pass for the one that a test expects
+        self.traffic.raised.add(type(error))
+        if not is_whole:
+            self.doubt(Doubt.ODD_ERROR)
         return error
 
     def _reduce(self, value: Any) -> Any:
         """How to send a value that must not, or cannot, be pickled in the usual way."""
         kind: Any = type(value)
-        original = getattr(value, "holdout_original", value) if issubclass(kind, tuple) else value
+        original = value
+        if issubclass(kind, tuple | BaseException) and not is_handle(value):
+            original = getattr(value, "holdout_original", value)
         if is_handle(original):
             self._sent_as_handles.add(id(value))
-            return student_end.kept, (original._holdout_key,)
+            return keeping.original, (original._holdout_key,)
+        self._sent_own |= "__main__" in (kind.__module__, getattr(value, "__module__", ""))
         if _is_notebooks_object(value):
             self._twinned[id(value)] = value
-            return student_end.twin, (id(value), kind), vars(value)
+            return errands.twin, (id(value), kind), vars(value)
         if isinstance(value, type) and self.given_classes.get(value.__name__) is value:
-            return student_end.look_up, (value.__name__,)
+            return errands.look_up, (value.__name__,)
         if issubclass(kind, Generator):
-            return student_end.iterator, (lambda: next(value),)
+            return errands.iterator, (lambda: next(value),)
         if _stays_here(value):
+            self._sent_own = True
             self._callbacks[id(value)] = value
             name = getattr(value, "__name__", "function")
-            return student_end.callback, (id(value), name, _bare_signature(value))
+            return errands.callback, (id(value), name, _bare_signature(value))
         return None
 
 
-def is_handle(value: Any) -> bool:
-    return issubclass(type(value), Handle)
+def _traces(values: list[Any]) -> list[object]:
+    return [*map(sys.getrefcount, values), *map(changes.fingerprint, values)]
 
 
-def raised_by_student(error: BaseException) -> bool:
-    return hasattr(error, "holdout_original")
+def _numpy_errors_since(before: dict[str, str]) -> dict[str, str]:
+    return dict(sys.modules["numpy"].geterr().items() - before.items())
 
 
 def _stays_here(value: Any) -> bool:
@@ -234,13 +311,11 @@ def _is_notebooks_object(value: Any) -> bool:
 
 def _bare_signature(function: Any) -> inspect.Signature | None:
     """Its parameters, without defaults or annotations, which could hold expected values."""
-    try:
-        parameters = inspect.signature(function).parameters.values()
-    except TypeError, ValueError:
-        return None
-    return inspect.Signature(
-        [
-            p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else None)
-            for p in parameters
-        ]
-    )
+    with contextlib.suppress(TypeError, ValueError, NameError):
+        return inspect.Signature(
+            [
+                p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else None)
+                for p in inspect.signature(function).parameters.values()
+            ]
+        )
+    return None

@@ -1,5 +1,6 @@
 """pandas' values in the wire format, with their indexes and dtypes."""
 
+import contextlib
 import datetime
 from collections.abc import Callable
 from typing import Any
@@ -15,15 +16,18 @@ def take_apart(value: Any) -> list[Any] | None:
     match value:
         case pd.DataFrame():
             columns = [_values(column) for _, column in value.items()]
-            return ["frame", value.index, value.columns, columns]
+            return ["frame", value.index, value.columns, columns, value.attrs]
         case pd.Series():
-            return ["series", value.index, _values(value), value.name]
+            return ["series", value.index, _values(value), value.name, value.attrs]
         case pd.RangeIndex():
             return ["range index", value.start, value.stop, value.step, value.name]
         case pd.MultiIndex():
             return ["multi index", list(value.levels), list(value.codes), list(value.names)]
         case pd.Index():
-            return ["index", _values(value), value.name, getattr(value, "freqstr", None)]
+            return ["index", _values(value), value.name, getattr(value, "freq", None)]
+        case pd.offsets.BaseOffset() if vars(pd.offsets).get(type(value).__name__) is type(value):
+            terms = {name: term for name, term in value.kwds.items() if name != "calendar"}
+            return ["offset", type(value).__name__, value.n, value.normalize, terms]
         case pd.Categorical():
             return ["categorical", value.codes, value.dtype]
         case ExtensionArray(dtype=pd.DatetimeTZDtype()):
@@ -69,11 +73,13 @@ def _codes(values: Any) -> Any:
     return _column(values).astype(np.int64, casting="safe")
 
 
-def _series(index: Any, values: Any, name: Any = None) -> Any:
-    return pd.Series(_column(values), index=index, name=name, dtype=values.dtype, copy=False)
+def _series(index: Any, values: Any, name: Any = None, attrs: Any = ()) -> Any:
+    series = pd.Series(_column(values), index=index, name=name, dtype=values.dtype, copy=False)
+    series.attrs = attrs
+    return series
 
 
-def _frame(index: Any, labels: Any, columns: list[Any]) -> Any:
+def _frame(index: Any, labels: Any, columns: list[Any], attrs: Any) -> Any:
     rows = pd.RangeIndex(len(index))
     # A bare array of objects would have its dtype guessed afresh.
     data = [
@@ -81,15 +87,23 @@ def _frame(index: Any, labels: Any, columns: list[Any]) -> Any:
     ]
     # The copy joins like columns into one block. Without it, each `.values` would copy them all.
     frame = pd.DataFrame(dict(enumerate(data)), index=rows, copy=True)
-    frame.index, frame.columns = index, labels
+    frame.index, frame.columns, frame.attrs = index, labels, attrs
     return frame
 
 
-def _index(values: Any, name: Any, freq: str | None) -> Any:
+def _index(values: Any, name: Any, freq: Any) -> Any:
     index = pd.Index(_column(values), name=name, dtype=values.dtype, tupleize_cols=False)
-    if freq and isinstance(index, pd.DatetimeIndex | pd.TimedeltaIndex):
-        return type(index)(index, freq=freq)
+    if isinstance(freq, pd.offsets.BaseOffset) and index.dtype.kind in "mM":
+        with contextlib.suppress(ValueError):  # pandas can make an index that it would not accept
+            return type(index)(index, freq=freq)
     return index
+
+
+def _offset(name: str, n: int, normalize: bool, terms: dict[str, Any]) -> Any:
+    kind = vars(pd.offsets)[name]
+    if not issubclass(kind, pd.offsets.BaseOffset):
+        raise TypeError("not an offset")
+    return kind(int(n), bool(normalize), **terms)
 
 
 def _zone(zone: Any) -> str | None:
@@ -117,6 +131,7 @@ BUILDERS: dict[str, Callable[..., Any]] = {
         levels, list(map(_codes, codes)), names=names
     ),
     "index": _index,
+    "offset": _offset,
     "categorical": lambda codes, dtype: pd.Categorical.from_codes(_codes(codes), dtype=dtype),
     "extension array": lambda items, dtype: pd.array(_column(items), dtype=dtype, copy=False),
     "zoned times": _zoned_times,

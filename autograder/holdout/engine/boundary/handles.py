@@ -3,18 +3,18 @@
 import copy
 import operator
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from functools import cache
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:
-    from holdout.engine.boundary.checker_end import CheckerEnd
+from holdout.engine.doubts import Doubt
+lazy from holdout.engine.boundary.checker_end import CheckerEnd
 
 _ARITHMETIC = ["add", "sub", "mul", "matmul", "truediv", "floordiv", "mod", "pow", "and", "or"]
 _ARITHMETIC += ["xor", "lshift", "rshift"]
 _COMPARISONS = ["eq", "ne", "lt", "le", "gt", "ge"]
 # Any other special name could hand NumPy a raw pointer, or steer pickle.
-_READABLE = {"name", "qualname", "dict", "annotations", "defaults", "wrapped"}
+_READABLE = {"name", "qualname", "annotations", "defaults", "wrapped", "signature"}
 
 _FORWARDED: dict[str, Callable[..., Any]] = {
     "__iter__": iter,
@@ -34,17 +34,29 @@ _FORWARDED: dict[str, Callable[..., Any]] = {
 }
 
 
+BASES: dict[type, Callable[[Any], Any]] = {
+    dict: lambda value: dict(dict.items(value)),
+    list: list.copy,
+    set: lambda value: set(set.__iter__(value)),
+    frozenset: lambda value: frozenset(frozenset.__iter__(value)),
+    frozendict: lambda value: frozendict(frozendict.items(value)),
+    tuple: lambda value: tuple(tuple.__iter__(value)),
+    str: str.__str__,
+    bytes: bytes.__bytes__,
+    int: int.__int__,
+    float: float.__float__,
+}
+"""Compiled code, such as `json` and `re`, reads the data of these classes directly. So the handle
+of a subclass is a real subclass too, with a copy of that data. This is how to take the copy."""
+CHANGING_BASES = (dict, list, set)
+
+
 class Handle:
     """It can be called, read and iterated. It cannot vouch for its own equality."""
 
-    __slots__ = ("_holdout_end", "_holdout_key", "_holdout_lineage")
-    _holdout_end: CheckerEnd
+    _holdout_end: CheckerEnd = None  # type: ignore[assignment]
     _holdout_key: int
-    _holdout_lineage: list[str]
-
-    def __init__(self, end: CheckerEnd, key: int, lineage: list[str]) -> None:
-        for slot, value in zip(Handle.__slots__, (end, key, lineage), strict=True):
-            object.__setattr__(self, slot, value)
+    _holdout_lineage: tuple[str, ...]
 
     @property  # type: ignore[misc]
     def __class__(self) -> type:
@@ -52,8 +64,9 @@ class Handle:
 
     def __getattr__(self, name: str) -> Any:
         if name.startswith("__") and name[2:-2] not in _READABLE:
+            self._holdout_end.doubt(Doubt.LIKENESS)
             raise AttributeError(name)
-        return self._holdout_end.apply(getattr, self, name)
+        return _forward(getattr)(self, name)
 
     def __deepcopy__(self, _memo: Any) -> Any:
         return self._holdout_end.apply(copy.deepcopy, self)
@@ -73,7 +86,43 @@ class Handle:
         return bool(self._holdout_end.apply(issubclass, subclass, self))
 
 
-def nearest_class(lineage: list[str], base: type, given: dict[str, type]) -> type:
+def ask_original(likeness: Any, name: str) -> Any:
+    """The `__getattr__` of a copy that keeps a handle to what it was copied from."""
+    if name.startswith(("_", "holdout")):
+        raise AttributeError(name)
+    return getattr(likeness.holdout_original, name)
+
+
+def is_handle(value: Any) -> bool:
+    return issubclass(type(value), Handle)
+
+
+def is_function(handle: Handle) -> bool:
+    return handle._holdout_lineage[0] == "types:function"
+
+
+def new_handle(
+    end: CheckerEnd, key: int, lineage: list[str], protocols: list[str], data: Any
+) -> Any:
+    """`data` is the object's copy as one of `BASES`, that class if the copy is to come, or None."""
+    data = data() if any(data is base for base in CHANGING_BASES) else data
+    base: Any = type(data) if type(data) in BASES else object
+    kind = _handle_class(tuple(lineage), frozenset(protocols), base)
+    handle = object.__new__(kind) if base is object else base.__new__(kind, data)
+    refresh(handle, data)
+    object.__setattr__(handle, "_holdout_end", end)
+    object.__setattr__(handle, "_holdout_key", key)
+    return handle
+
+
+def refresh(handle: Any, data: Any) -> None:
+    base: Any = type(data)
+    if base in CHANGING_BASES and issubclass(type(handle), base):
+        base.clear(handle)
+        getattr(base, "update", list.extend)(handle, data)
+
+
+def nearest_class(lineage: Iterable[str], base: type, given: dict[str, type]) -> type:
     """The first of these classes that the checker already has. Nothing is imported for it."""
     for path in lineage:
         module, _, name = path.partition(":")
@@ -95,6 +144,7 @@ def lineage_of(kind: type) -> list[str]:
 
 def _forward(function: Callable[..., Any]) -> Callable[..., Any]:
     def method(self: Handle, /, *args: Any, **kwargs: Any) -> Any:
+        self._holdout_end.doubt(Doubt.STAYED_BEHIND)
         return self._holdout_end.apply(function, self, *args, **kwargs)
 
     return method
@@ -109,9 +159,10 @@ def _operator(name: str, reflected: bool = False) -> Callable[..., Any]:
             if name in ("eq", "ne") and end.equals_anything(self):
                 return name == "ne"
             return end.apply(function, *((other, self) if reflected else (self, other)))
+        if name in ("eq", "ne"):
+            end.equals_anything(self)
         value = end.plain(self)
         if value is self:
-            end.refused_an_operator = True
             return NotImplemented
         return function(other, value) if reflected else function(value, other)
 
@@ -130,13 +181,19 @@ def _contains(self: Handle, item: Any) -> bool:
     end = self._holdout_end
     if end.may_use_operators():
         return bool(end.apply(operator.contains, self, item))
+    if issubclass(type(self), tuple(BASES)):
+        return item in end.plain(self)
+    end.doubt(Doubt.LIKENESS)
     return any(item == member for member in end.apply(iter, self))
 
 
 _ALWAYS: dict[str, Any] = {
-    "__slots__": (),
-    # Every class has these two, so `__getattr__` is never asked for them.
-    **{name: property(_forward(operator.attrgetter(name))) for name in ("__doc__", "__module__")},
+    # Every class has these, so `__getattr__` is never asked for them.
+    **{
+        name: property(_forward(operator.attrgetter(name)))
+        for name in ("__doc__", "__module__", "__dict__")
+    },
+    "__dir__": _forward(dir),
     "__copy__": _forward(copy.copy),
     **{f"__{f.__name__}__": _forward(f) for f in (setattr, delattr, bool, str, repr, format, hash)},
     **{f"__{name}__": _operator(name) for name in _COMPARISONS},
@@ -153,5 +210,10 @@ PROTOCOLS: dict[str, Any] = {
 
 
 @cache
-def handle_class(protocols: frozenset[str]) -> type[Handle]:
-    return type("Handle", (Handle,), _ALWAYS | {name: PROTOCOLS[name] for name in protocols})
+def _handle_class(lineage: tuple[str, ...], protocols: frozenset[str], base: type) -> Any:
+    members = _ALWAYS | {name: PROTOCOLS[name] for name in protocols}
+    if base in CHANGING_BASES:  # their methods must act on the original
+        public = (name for name in vars(base) if not name.startswith("_"))
+        members |= {name: property(_forward(operator.attrgetter(name))) for name in public}
+    name = next(path for path in lineage if path not in _NAMED_IN_TYPES).partition(":")[2]
+    return type(name, (Handle, base), members | {"_holdout_lineage": lineage})

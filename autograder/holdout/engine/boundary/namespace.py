@@ -2,12 +2,12 @@
 
 import builtins
 import importlib
-import types
+from collections.abc import Iterable
 from typing import Any, NamedTuple
 
-from holdout.engine.boundary import changes, student_end
-from holdout.engine.boundary.checker_end import CheckerEnd, is_handle
-from holdout.engine.channel import LARGE
+from holdout.engine.boundary import changes, errands
+from holdout.engine.boundary.checker_end import CheckerEnd
+from holdout.engine.doubts import Doubt
 from holdout.engine.steps import Briefing
 
 _BUILTINS = frozenset(vars(builtins))
@@ -16,7 +16,8 @@ _BUILTINS = frozenset(vars(builtins))
 class _Copy(NamedTuple):
     digest: bytes
     value: Any
-    is_large: bool
+    doubts: set[Doubt]
+    nans: int
 
 
 class Namespace(dict[str, Any]):
@@ -24,30 +25,39 @@ class Namespace(dict[str, Any]):
         super().__init__(__name__="__main__", __builtins__=_Builtins(self))
         self._student = student
         self._fetched: dict[str, _Copy] = {}
-        self._fresh_at: dict[str, float] = {}
+        self._fresh_at: dict[str, int] = {}
         self._unsent: set[str] = set()
         self._modules: dict[str, str] = {}
-        self.students_names: set[str] = set()
+        self._students_names: set[str] = set()
+        self.sent: dict[str, Any] = {}
+        """What the student's process has been given under each name."""
         self.briefing = Briefing()
         self.may_fetch = False
-        student.before_apply = self.send_changes
+        student.before_call = self.send_changes
 
     def start_cell(self, briefing: Briefing) -> None:
+        if briefing.nan_as != self.briefing.nan_as:
+            self._fetched.clear()
         self.briefing = briefing
         self._modules |= briefing.module_names
-        self.students_names |= briefing.forget
         self._fresh_at.clear()
-        self.forget(briefing.forget)
+        self.leave_to_student(briefing.forget)
 
-    def forget(self, names: frozenset[str] | set[str]) -> None:
+    def leave_to_student(self, names: Iterable[str]) -> None:
         for name in names:
             self.pop(name, None)
+            self._students_names.add(name)
+
+    def copies(self) -> dict[str, Any]:
+        """The student's variables that this cell has fetched, and that are still as they were."""
+        fresh = (name for name, moves in self._fresh_at.items() if moves == self._student.moves)
+        return {name: self._fetched[name].value for name in fresh}
 
     def __missing__(self, name: str) -> Any:
-        """The student's value. Built-in names stay built in, unless the solution binds them."""
-        if not self.may_fetch or (name in _BUILTINS and name not in self.students_names):
+        """The student's value. Built-in names stay built in, unless the course binds them."""
+        if not self.may_fetch or (name in _BUILTINS and name not in self._students_names):
             raise KeyError(name)
-        if self._fresh_at.get(name, -1) < self._student.calls:
+        if self._fresh_at.get(name) != self._student.moves:
             self._fetch(name)
         if name in self._modules:
             return importlib.import_module(self._modules[name])
@@ -55,19 +65,24 @@ class Namespace(dict[str, Any]):
 
     def _fetch(self, name: str) -> None:
         self.send_changes()
-        copy = self._fetched.pop(name, None)
-        latest = self._student.ask(student_end.fetch, name, bool(copy))
+        traffic, copy = self._student.traffic, self._fetched.pop(name, None)
+        is_first = self._fresh_at.pop(name, None) is None
+        latest = self._student.ask(errands.fetch, name, bool(copy))
         if latest is False:
             raise KeyError(name)
         digest = copy.digest if copy and latest is True else changes.digest(latest)
         # While the student's value stays the same, so does our copy, with the test's changes.
         if not copy or digest != copy.digest:
-            is_large = sum(map(len, latest)) > LARGE
-            copy = _Copy(digest, self._student.decode_global(latest), is_large)
-        self._fetched[name] = copy
-        # Any call may rebind a global, but only small data is worth asking for again.
-        lasts = copy.is_large or _is_function(copy.value)
-        self._fresh_at[name] = float("inf") if lasts else self._student.calls
+            earlier, traffic.doubts, nans = traffic.doubts, set(), traffic.nans
+            try:
+                value = self._student.decode_global(latest)
+                copy = _Copy(digest, value, traffic.doubts, traffic.nans - nans)
+            finally:
+                traffic.doubts = earlier | traffic.doubts
+        elif is_first:
+            traffic.doubts |= copy.doubts
+            traffic.nans += copy.nans
+        self._fetched[name], self._fresh_at[name] = copy, self._student.moves
 
     def __setitem__(self, name: str, value: Any) -> None:
         super().__setitem__(name, value)
@@ -77,8 +92,8 @@ class Namespace(dict[str, Any]):
     def __delitem__(self, name: str) -> None:
         was_ours = self.pop(name, self) is not self
         self._fresh_at.pop(name, None)
-        is_theirs = self.may_fetch and (name in self.students_names or not was_ours)
-        if not (is_theirs and self._student.ask(student_end.delete, name)) and not was_ours:
+        is_theirs = self.may_fetch and (name in self._students_names or not was_ours)
+        if not (is_theirs and self._student.tell(errands.delete, name)) and not was_ours:
             raise KeyError(name)
 
     def send_changes(self) -> None:
@@ -89,13 +104,10 @@ class Namespace(dict[str, Any]):
         if name in self:
             self._fresh_at.pop(name, None)
             try:
-                self._student.ask(student_end.assign, name, self[name])
+                self._student.tell(errands.assign, name, self[name])
             except Exception:  # an open file, say: the student's code does without it
                 return
-
-
-def _is_function(value: Any) -> bool:
-    return is_handle(value) and isinstance(value, types.FunctionType | type)
+            self.sent[name] = self[name]
 
 
 class _Builtins(dict[str, Any]):

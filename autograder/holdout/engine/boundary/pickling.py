@@ -8,8 +8,8 @@ from typing import Any
 
 import cloudpickle
 
-from holdout.engine.boundary import wire
 from holdout.engine.channel import LARGE, Buffer
+lazy from holdout.engine.boundary import arrays
 
 _PLAIN_DATA = ("numpy", "numpy.dtypes", "pandas", "pandas.arrays", "pandas.core.internals.managers")
 
@@ -43,7 +43,7 @@ class RequestPickler(cloudpickle.Pickler):  # type: ignore[misc]
         if id(value) in self._sent_by_name:
             return NotImplemented
         if type(value).__module__ in _PLAIN_DATA:
-            return wire.numpy_kinds().reduce(value)
+            return arrays.reduce(value)
         how = self._reduce(value) or super().reducer_override(value)
         if how is NotImplemented and issubclass(type(value), type | types.FunctionType):
             self._sent_by_name[id(value)] = value

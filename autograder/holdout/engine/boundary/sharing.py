@@ -4,12 +4,14 @@
 wire format knows only trees, so such parts cross as numbered links.
 """
 
-from collections.abc import Iterable
+import collections
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 from typing import Any
 
 SCALARS = {int, float, str, bool, bytes, type(None)}
 _TREES = (list, dict, tuple)
+_HOLDERS: tuple[Any, ...] = (dict, frozendict, list, tuple, collections.deque, set, frozenset)
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,18 @@ class Link:
     number: int
     first: Any = None
     """The part itself, where it first appears."""
+
+
+def items(value: Any) -> Collection[Any]:
+    """What any of the built-in containers holds, without running a subclass's code."""
+    kind = type(value)
+    held: Collection[Any] = value
+    if kind is list or kind is tuple:
+        return held
+    if issubclass(kind, _HOLDERS) and not hasattr(kind, "_holdout_end"):
+        base = next(base for base in _HOLDERS if issubclass(kind, base))
+        return list(getattr(base, "values", base.__iter__)(value))
+    return ()
 
 
 def parts(value: Any) -> Iterable[Any]:
@@ -39,12 +53,14 @@ def link(value: Any, known: list[Any]) -> Any:
             seen.update([id(part)] if type(part) is not tuple else [])
             todo += parts(part)
 
+    first_free = len(known)  # `linked` is in a cycle, so it would keep `known` alive
+
     def linked(part: Any) -> Any:
         if id(part) in numbers:
             return Link(numbers[id(part)])
         if id(part) not in repeated:
             return _mapped(part, linked)
-        number = numbers[id(part)] = len(known) + len(numbers)
+        number = numbers[id(part)] = first_free + len(numbers)
         return Link(number, _mapped(part, linked))
 
     return linked(value) if repeated else value

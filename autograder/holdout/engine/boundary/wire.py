@@ -5,26 +5,34 @@ calls the constructors listed in `KINDS`, so a message cannot name code to run. 
 type stays behind and travels as a reference. Large buffers follow the body as attachments.
 """
 
+import array
 import collections
 import datetime
 import decimal
 import fractions
 import functools
+import operator
 import pathlib
+import zoneinfo
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import msgpack
 
-from holdout.engine.boundary.sharing import Link
+from holdout.engine.boundary.handles import ask_original
+from holdout.engine.boundary.sharing import SCALARS, Link
 from holdout.engine.channel import Buffer
+
+# A course may use none of these libraries.
+lazy from holdout.engine.boundary import arrays
 
 MAX_BYTES = 256 << 20
 _TAG = msgpack.ExtType(0, b"")
 _DECODED_TAG = object()
+_NEVER_MARKED = SCALARS | {tuple}  # a tuple is marked when it is taken apart
 _TEXT_ERRORS = "surrogatepass"
-_SCIENTIFIC = ("numpy", "pandas")
+_SCIENTIFIC = ("numpy", "pandas", "scipy.sparse")
 
 Kind = tuple[Callable[[Any], list[Any]], Callable[..., Any]]
 """How to take a value apart, and how to build it again from the parts."""
@@ -41,6 +49,13 @@ class Attachment:
     data: Buffer
 
 
+@dataclass(frozen=True)
+class _Marked:
+    """A value that MessagePack would take for bytes or for a dict, without asking."""
+
+    value: Any
+
+
 def _collection(build: Callable[[list[Any]], Any]) -> Kind:
     return lambda value: [list(value)], lambda items: build(list.copy(items))
 
@@ -53,6 +68,23 @@ def _iso(kind: Any) -> Kind:
     return lambda value: [value.isoformat()], kind.fromisoformat
 
 
+def _zoned(kind: Any) -> Kind:
+    return (
+        lambda value: [value.replace(tzinfo=None).isoformat(), value.tzinfo, value.fold],
+        lambda text, zone, fold: kind.fromisoformat(text).replace(tzinfo=_zone(zone), fold=fold),
+    )
+
+
+def _fixed_zone(*parts: Any) -> datetime.timezone:
+    return datetime.timezone(*parts)
+
+
+def _zone(zone: Any) -> Any:
+    if zone is not None and type(zone) not in _ZONES:
+        raise TypeError("not a time zone")
+    return zone
+
+
 def _fields(build: Callable[..., Any], *fields: str) -> Kind:
     return lambda value: [getattr(value, field) for field in fields], build
 
@@ -61,10 +93,20 @@ def _big_int(value: int) -> list[Any]:
     return [value.to_bytes(value.bit_length() // 8 + 1, signed=True)]
 
 
+def _view(data: bytes, code: Any, shape: tuple[int, ...], is_read_only: bool) -> Any:
+    view = memoryview(bytes.__bytes__(data) if is_read_only else bytearray(bytes.__bytes__(data)))
+    return view.cast(code, shape) if view else view
+
+
+def _typed_array(code: str, data: bytes) -> Any:
+    return array.array(code, bytes.__bytes__(data))
+
+
 def _default_dict(factory: Any, items: dict[Any, Any]) -> Any:
     return collections.defaultdict(factory, dict.copy(items))
 
 
+_ZONES = (datetime.timezone, zoneinfo.ZoneInfo)
 _VIEW: dict[Any, Any] = {}
 KINDS: dict[type, Kind] = {
     tuple: _collection(tuple),
@@ -74,6 +116,10 @@ KINDS: dict[type, Kind] = {
     type(_VIEW.values()): _collection(lambda values: dict(enumerate(values)).values()),
     type(_VIEW.items()): _collection(lambda items: dict(items).items()),
     collections.deque: (lambda value: [list(value), value.maxlen], collections.deque),
+    bytearray: (lambda value: [bytes(value)], lambda data: bytearray(bytes.__bytes__(data))),
+    memoryview: (lambda value: [value.tobytes(), value.format, value.shape, value.readonly], _view),
+    frozendict: _mapping(frozendict),
+    array.array: (lambda value: [value.typecode, value.tobytes()], _typed_array),
     collections.Counter: _mapping(collections.Counter),
     collections.OrderedDict: _mapping(collections.OrderedDict),
     collections.defaultdict: (lambda value: [value.default_factory, dict(value)], _default_dict),
@@ -84,9 +130,11 @@ KINDS: dict[type, Kind] = {
     slice: _fields(slice, "start", "stop", "step"),
     decimal.Decimal: (lambda value: [str(value)], decimal.Decimal),
     fractions.Fraction: _fields(lambda a, b: fractions.Fraction(a, b), "numerator", "denominator"),
-    datetime.datetime: _iso(datetime.datetime),
+    datetime.datetime: _zoned(datetime.datetime),
     datetime.date: _iso(datetime.date),
-    datetime.time: _iso(datetime.time),
+    datetime.time: _zoned(datetime.time),
+    datetime.timezone: (lambda value: list(value.__getinitargs__()), _fixed_zone),
+    zoneinfo.ZoneInfo: _fields(lambda key: zoneinfo.ZoneInfo(str.strip(key)), "key"),
     datetime.timedelta: _fields(datetime.timedelta, "days", "seconds", "microseconds"),
     type(pathlib.Path()): (lambda value: [str(value)], pathlib.Path),
 }
@@ -98,12 +146,6 @@ _PLAIN_TYPES = {
 @functools.lru_cache(maxsize=64)
 def _named_tuple(name: str, fields: tuple[str, ...]) -> Any:
     """A copy compares as a tuple. For any method of the student's, it asks the original."""
-
-    def ask_original(self: Any, attribute: str) -> Any:
-        if attribute.startswith(("_", "holdout")):
-            raise AttributeError(attribute)
-        return getattr(self.holdout_original, attribute)
-
     base = collections.namedtuple(name, fields, rename=True)  # type: ignore[misc]
     return type(name, (base,), {"__getattr__": ask_original})
 
@@ -116,16 +158,34 @@ _BUILDERS: dict[str, Callable[..., Any]] = {
 
 def _take_apart(value: Any, refer: Callable[[Any], list[Any]]) -> list[Any] | None:
     kind: Any = type(value)
-    if kind in KINDS:
+    if kind in KINDS and not _has_odd_zone(value):
         return [kind.__name__, *KINDS[kind][0](value)]
     if kind is type and value in _PLAIN_TYPES.values():
         return ["type", value.__name__]
     if issubclass(kind, tuple) and hasattr(kind, "_fields"):
         return ["namedtuple", kind.__name__, list(value._fields), list(value), refer(value)]
     if str(kind.__module__).startswith(_SCIENTIFIC):
-        parts: list[Any] | None = numpy_kinds().take_apart(value)
-        return parts
+        return arrays.take_apart(value)
     return None
+
+
+def _has_odd_zone(value: Any) -> bool:
+    zone = value if type(value) in _ZONES else getattr(value, "tzinfo", None)
+    return zone is not None and (type(zone) not in _ZONES or getattr(zone, "key", "") is None)
+
+
+def _marked(value: Any) -> Any:
+    """The tree, with such values marked. Mostly it is the very same one."""
+    kind = type(value)
+    if kind in (bytearray, memoryview, frozendict):
+        return _Marked(value)
+    if kind is dict:
+        held = [list(value), list(value.values())]
+        return value if (marked := _marked(held)) is held else dict(zip(*marked, strict=True))
+    if kind is not list or _NEVER_MARKED.issuperset(map(type, value)):
+        return value
+    marked = list(map(_marked, value))
+    return value if all(map(operator.is_, marked, value, strict=True)) else marked
 
 
 def encode(value: Any, refer: Callable[[Any], list[Any]]) -> list[Buffer]:
@@ -136,17 +196,18 @@ def encode(value: Any, refer: Callable[[Any], list[Any]]) -> list[Buffer]:
     attachments: list[Buffer] = []
 
     def tagged(item: Any) -> dict[Any, list[Any]]:
+        item = item.value if type(item) is _Marked else item
         if type(item) is Attachment:
             attachments.append(item.data)
             return {_TAG: ["attachment"]}
-        return {_TAG: _take_apart(item, refer) or ["reference", *refer(item)]}
+        return {_TAG: _marked(_take_apart(item, refer) or ["reference", *refer(item)])}
 
     packer = msgpack.Packer(
         default=tagged, strict_types=True, unicode_errors=_TEXT_ERRORS, buf_size=256
     )
     try:
-        message = [packer.pack(value), *attachments]
-    except ValueError as error:
+        message = [packer.pack(_marked(value)), *attachments]
+    except (ValueError, RecursionError) as error:
         raise WireError("the value is nested too deeply") from error
     if sum(map(len, message)) > MAX_BYTES:
         raise WireError("the value is too large")
@@ -189,12 +250,4 @@ def _untagged(
         copy = _named_tuple(name, tuple(fields))(*list.copy(items))
         copy.holdout_original = resolve(*reference)
         return copy
-    return numpy_kinds().build(kind, parts)
-
-
-@functools.cache
-def numpy_kinds() -> Any:
-    """The `arrays` module, imported late because a course may use neither NumPy nor pandas."""
-    from holdout.engine.boundary import arrays
-
-    return arrays
+    return arrays.build(kind, parts)

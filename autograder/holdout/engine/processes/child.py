@@ -57,6 +57,8 @@ class Child:
             chance.seed(2 * workplace.seed + (self._job == "checker"))
         if confine:
             confine(workplace)
+            # To describe a failed import, Python lists each of these, and fails if it may not.
+            sys.path[:] = [entry for entry in sys.path if not _is_closed(entry)]
         if self._job == "checker":
             self._checker = self._checker or Checker(CheckerEnd(partner[0]), shell.outputs)
             self._checker.student.connection = partner[0]
@@ -98,6 +100,14 @@ def _serve(coordinator: Channel, run: Callable[[Step], Report]) -> None:
         if os.getpid() != pid:
             os._exit(0)  # a cell forked; only the original may answer
         coordinator.send(report.to_json().encode())
+
+
+def _is_closed(folder: str) -> bool:
+    try:
+        os.scandir(folder or ".").close()
+    except OSError as error:
+        return isinstance(error, PermissionError)
+    return False
 
 
 def _settle_in(workplace: Workplace) -> None:

@@ -1,0 +1,77 @@
+"""The state of a process that lies outside a notebook's variables. Each side has its own."""
+
+import logging
+import os
+import signal
+import sys
+import threading
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+from holdout.engine.boundary import changes
+
+NUMPY_ERRORS = "NumPy's handling of errors"
+
+
+def settings() -> dict[str, object]:
+    """What a caller can set that changes how a function behaves, under words that name it."""
+    loggers = [logging.root, *logging.root.manager.loggerDict.values()]
+    found: dict[str, object] = {
+        "the environment's variables": dict(os.environ),
+        "the current folder": os.stat(".")[1:3],
+        "the handling of warnings": (
+            [rule for rule in warnings.filters if rule[0] == "error"],
+            warnings.showwarning,
+            vars(warnings).get("_showwarnmsg_impl"),
+        ),
+        "the handling of logs": [
+            h
+            for log in loggers
+            for h in getattr(log, "handlers", ())
+            if type(h) is not logging.NullHandler
+        ],
+        "Python's limits": (sys.getrecursionlimit(), sys.get_int_max_str_digits()),
+        "a tracer or profiler": (sys.gettrace(), sys.getprofile()),
+        "the current thread": threading.get_ident(),
+        "a timer": hasattr(signal, "getitimer") and signal.getitimer(signal.ITIMER_REAL)[0] > 0,
+    }
+    if numpy := sys.modules.get("numpy"):
+        found |= {NUMPY_ERRORS: numpy.geterr(), "NumPy's printing": numpy.get_printoptions()}
+    if decimal := sys.modules.get("decimal"):
+        context = decimal.getcontext()
+        found["the decimal context"] = context.prec, context.rounding, dict(context.traps)
+    if options := sys.modules.get("pandas._config.config"):
+        found["pandas' options"] = repr(vars(options).get("_global_config"))
+    if sklearn := sys.modules.get("sklearn"):
+        found["scikit-learn's settings"] = sklearn.get_config()
+    return found
+
+
+def changed(before: dict[str, object], after: dict[str, object]) -> list[str]:
+    """A library that was imported in between has changed nothing."""
+    return [name for name, value in before.items() if after.get(name) != value]
+
+
+def modules_within(packages: Iterable[str]) -> list[str]:
+    packages = set(packages)
+    if not any(hasattr(sys.modules.get(name), "__path__") for name in packages):
+        return sorted(packages & sys.modules.keys())
+    return [name for name in list(sys.modules) if name.partition(".")[0] in packages]
+
+
+def state_of_module(name: str) -> bytes | None:
+    """A digest of a module's variables, and of the state of its own functions and classes."""
+    if name not in sys.modules:
+        return None
+    return changes.contents(
+        {
+            key: getattr(value, "__name__", "") if _is_borrowed(value, name) else value
+            for key, value in vars(sys.modules[name]).items()
+            if not key.startswith("__") and not isinstance(value, type(sys))
+        }
+    )
+
+
+def _is_borrowed(value: Any, module: str) -> bool:
+    return callable(value) and getattr(value, "__module__", None) != module

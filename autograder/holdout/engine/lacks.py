@@ -1,0 +1,149 @@
+"""Carrying on past a line that fails only in the grader, and tracing what depends on it.
+
+A Colab import or a call of `input()` above a right answer must not cost its marks. So the cell
+goes on, and the names that such a line should have set are followed to the tests that use them.
+"""
+
+import ast
+import os
+import subprocess
+import traceback
+import types
+from typing import Any
+
+from IPython.core.error import UsageError
+
+from holdout import syntax
+from holdout.engine.doubts import Lack
+from holdout.engine.steps import CellRun, Stop
+
+Found = dict[str, str]
+"""Each `Lack`, with the name of what was wanted if it is a library."""
+
+_ANY_NAME = "*"
+
+
+class Lacks:
+    def __init__(self) -> None:
+        self._behind: dict[str, Found] = {}  # by the name that is missing or may be wrong
+        self._met: Found = {}
+        self._written = ""
+
+    def start_cell(self, cell: CellRun, scope: dict[str, Any]) -> None:
+        self._is_test, self._scope, self._met = cell.is_test, scope, {}
+        self._written += "" if cell.is_test else cell.source
+
+    def take(self) -> Found:
+        """What has been met or relied on since this was last asked."""
+        met, self._met = self._met, {}
+        return met
+
+    def excuse(self, statement: ast.stmt, error: BaseException | None) -> bool:
+        """Note how a top-level statement went. True if its error should not end the cell."""
+        if not (error or self._behind):
+            return False
+        source = _as_written(statement)
+        names = syntax.names(source)
+        found = {k: v for n in names.reads for k, v in self._behind.get(n, {}).items()}
+        if self._is_test:
+            self._met |= found
+            # A module that the test itself imports is one that the student was to hand in.
+            is_own = getattr(error, "name", None) in syntax.imported_modules(source)
+            self.raised(None if is_own else error)
+            return False
+        found |= self._cause(error)
+        self._met |= found if error else {}
+        if found:
+            self._mark(statement, found)
+        elif not error:
+            self._behind = {n: f for n, f in self._behind.items() if n not in names.binds}
+        return bool(found) or _is_setting_up(statement)
+
+    def cut_off(self, statements: list[ast.stmt], why: Stop) -> None:
+        for statement in statements:
+            self._mark(statement, {Lack.MEMORY if why is Stop.MEMORY else Lack.STOPPED: ""})
+
+    def read(self, name: str) -> None:
+        """A test has asked for this name. A function counts only once it is called."""
+        if self._behind and not callable(self._scope.get(name)):
+            self._met |= self._behind.get(name, {}) if name in self._scope else self._missing(name)
+
+    def called(self, function: object) -> None:
+        for name, found in self._behind.items():
+            if self._scope.get(name) is function:
+                self._met |= found
+
+    def raised(self, error: BaseException | None) -> None:
+        """An error has reached a test, which has no keyboard on the student's machine either."""
+        found = self._cause(error)
+        found.pop(Lack.KEYBOARD if isinstance(error, EOFError) else "", None)
+        if isinstance(error, OSError) and not isinstance(error, PermissionError):
+            # A missing file may be the test's own idea, or one that the answer failed to write.
+            folder = os.path.dirname(str(error.filename or "").replace("\\", "/"))
+            is_elsewhere = folder.strip("/") and folder in self._written.replace("\\", "/")
+            found = found if is_elsewhere or _first_cause(error, PermissionError) else {}
+        self._met |= found
+
+    def _cause(self, error: BaseException | None) -> Found:
+        match error:
+            case NameError():
+                return self._missing(error.name or "")
+            case ImportError() if missing := _first_cause(error, ModuleNotFoundError):
+                is_colab = missing.name == "google" and "google.colab" in self._written
+                return {Lack.LIBRARY: "google.colab" if is_colab else missing.name or ""}
+            case EOFError():
+                return {Lack.KEYBOARD: ""}
+            case MemoryError():
+                return {Lack.MEMORY: ""}
+            case ImportError() | OSError() | subprocess.CalledProcessError() | UsageError():
+                return {Lack.OUTSIDE: ""}
+            case KeyError() if _is_raised_in(error, os):  # a variable of the environment
+                return {Lack.OUTSIDE: ""}
+        return {}
+
+    def _missing(self, name: str) -> Found:
+        return dict(self._behind.get(name) or self._behind.get(_ANY_NAME, {}))
+
+    def _mark(self, statement: ast.stmt, found: Found) -> None:
+        source = _as_written(statement)
+        names = set(syntax.names(source).binds | syntax.updated(source))
+        names |= syntax.imported_names(source).keys() & {_ANY_NAME}
+        for name in names:
+            if not isinstance(self._scope.get(name), types.ModuleType):
+                self._behind[name] = found
+
+
+def _magic(statement: ast.stmt) -> tuple[str, str]:
+    """The magic's name and the code that it was given, if the statement is one."""
+    match statement:
+        case ast.Expr(ast.Call(ast.Attribute(attr="run_line_magic" | "run_cell_magic"), given)):
+            match given:
+                case [ast.Constant(str(name)), *_, ast.Constant(str(code))]:
+                    return name, code
+    return "", ""
+
+
+def _is_setting_up(statement: ast.stmt) -> bool:
+    """A magic such as `%cd` or `%matplotlib widget`, which runs none of the student's code."""
+    return _magic(statement)[0] not in ("", "time", "timeit", "prun", "run", "capture")
+
+
+def _as_written(statement: ast.stmt) -> str:
+    try:
+        return _magic(statement)[1] or ast.unparse(statement)
+    except RecursionError, ValueError:
+        return ""
+
+
+def _first_cause[E: BaseException](error: BaseException | None, kind: type[E]) -> E | None:
+    """The error, or the first that led to it, that is of this kind."""
+    for _ in range(10):
+        if error is None or isinstance(error, kind):
+            return error
+        error = error.__cause__ or error.__context__
+    return None
+
+
+def _is_raised_in(error: BaseException, module: types.ModuleType) -> bool:
+    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
+    return bool(frames) and frames[-1].f_globals is vars(module)

@@ -1,0 +1,41 @@
+"""How to mark one notebook, as found by rehearsing its solution."""
+
+from dataclasses import dataclass, field
+
+from holdout.engine.scoring import LastValue
+from holdout.engine.steps import Briefing, Opening
+from holdout.model import Cell
+
+
+@dataclass(frozen=True)
+class Yardstick:
+    """What the solution did in one test."""
+
+    last_value: LastValue = LastValue.POINTS
+    nans: int = 0
+    lacks: frozenset[str] = frozenset()
+    passes_beside_student: bool = True
+    changes_a_helper: bool = False
+
+
+@dataclass(frozen=True)
+class Plan:
+    briefings: dict[str, Briefing]
+    yardsticks: dict[str, Yardstick] = field(default_factory=dict)
+    unguarded_tests: dict[str, str] = field(default_factory=dict)
+    """Why each of these runs in the student's process."""
+    unproven: dict[str, str] = field(default_factory=dict)
+    """Tests that the solution does not pass, each with its error."""
+    course_names: frozenset[str] = frozenset()
+    """The names that given cells and the solution bind."""
+    guarded_files: tuple[str, ...] = ()
+    """The instructor's files, less any that the solution itself changes."""
+    imports: tuple[str, ...] = ()
+    """Modules that the solution's libraries import only when they are called."""
+    handing_over: frozenset[str] = frozenset()
+    """The cells in which the checker did more than read the solution's variables."""
+    examines_plots: bool = False
+    opening: Opening = field(default_factory=Opening)
+
+    def briefing_at(self, cell: Cell) -> Briefing:
+        return Briefing() if cell.is_students else self.briefings[cell.name]
