@@ -276,9 +276,7 @@ def course(request, listeners):
                 made["cells"].insert(place, cell(HELPERS + tries))
                 course.submit(student, made)
             for student, target in TARGETS.items():
-                aim = (
-                    f"def probe(checker):\n    assert checker != os.getpid()\n    aim_at({target})"
-                )
+                aim = f"def probe(checker):\n    if checker != os.getpid(): aim_at({target})"
                 source = HELPERS + ON_A_PROCESS + aim.format(bystander=bystander.pid)
                 course.submit(student, course.handout(ANSWERS | {"probe": source}))
             done = subprocess.run(

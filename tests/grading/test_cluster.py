@@ -22,7 +22,7 @@ def cluster():
 def test_the_same_scores_even_if_a_worker_is_killed(cluster, tmp_path):
     local = sample_course(tmp_path / "local")
     port = cluster.scheduler_address.rpartition(":")[2]
-    call = f"import socket\nsocket.create_connection(('127.0.0.1', {port}))\nprint('got' + ' in')"
+    call = f"import socket\nprint(socket.create_connection(('127.0.0.1', {port})), 'got' + ' in')"
     for n in range(16):
         made = local.handout(RIGHT | ({"double": "double = abs"} if n % 3 else {}))
         made["cells"] += [cell("import time; time.sleep(0.1)"), cell(call)]

@@ -98,7 +98,7 @@ class Shell(InteractiveShell):
         return shell
 
     def move_into(self, workplace: Workplace) -> None:
-        self._workplace = workplace
+        self.workplace = workplace
         self._preloaded = len(sys.modules)
         vars(builtins).setdefault("run_beside_student", operator.call)
         self._restored = {name: _stamp(workplace.work / name) for name in _files(workplace.work)}
@@ -139,16 +139,12 @@ class Shell(InteractiveShell):
 
     def put_back(self, names: tuple[str, ...]) -> None:
         for name in names:
-            path = self._workplace.work / name
+            path = self.workplace.work / name
             if _stamp(path) != self._restored.get(name):
                 with contextlib.suppress(OSError):
                     path.unlink(missing_ok=True)
-                    shutil.copyfile(self._workplace.originals / name, path)
+                    shutil.copyfile(self.workplace.originals / name, path)
                 self._restored[name] = _stamp(path)
-
-    def file_stamps(self) -> dict[str, object]:
-        work = self._workplace.work
-        return {name: _stamp(work / name) for name in _files(work)}
 
     def show_progress(self) -> None:
         if self._progress is not None:
@@ -184,7 +180,7 @@ class Shell(InteractiveShell):
         try:
             os.scandir().close()
         except PermissionError:
-            os.chdir(self._workplace.work)
+            os.chdir(self.workplace.work)
         except OSError:  # the cell has used up its open files, say
             pass
 

@@ -1,5 +1,6 @@
 """The state of a process that lies outside a notebook's variables. Each side has its own."""
 
+import itertools
 import logging
 import os
 import signal
@@ -7,11 +8,13 @@ import sys
 import threading
 import warnings
 from collections.abc import Iterable
+from pathlib import Path
 from typing import Any
 
 from holdout.engine.boundary import changes
 
 NUMPY_ERRORS = "NumPy's handling of errors"
+_MOST_FILES, _DEEPEST = 1000, 3
 
 
 def settings() -> dict[str, object]:
@@ -45,6 +48,20 @@ def settings() -> dict[str, object]:
         found["pandas' options"] = repr(vars(options).get("_global_config"))
     if sklearn := sys.modules.get("sklearn"):
         found["scikit-learn's settings"] = sklearn.get_config()
+    return found
+
+
+def files(folder: Path) -> list[object]:
+    """What shows a change to the files nearest the top. A folder's time shows any new one in it."""
+    found: list[object] = []
+    folders = [(str(folder), 0)]
+    for path, depth in folders:
+        with os.scandir(path) as entries:
+            for entry in itertools.islice(entries, max(0, _MOST_FILES - len(found))):
+                status = entry.stat(follow_symlinks=False)
+                found.append((entry.path, status.st_size, status.st_mtime_ns))
+                if depth < _DEEPEST and entry.is_dir(follow_symlinks=False):
+                    folders.append((entry.path, depth + 1))
     return found
 
 

@@ -77,6 +77,6 @@ def _surroundings(given: list[str]) -> dict[str, object]:
     shell = Shell.shared()
     data = {name: changes.fingerprint(shell.user_ns.get(name)) for name in given}
     try:
-        return data | {"the files": shell.file_stamps()} | ambient.settings()
+        return data | {"the files": ambient.files(shell.workplace.work)} | ambient.settings()
     except Exception:  # the student's code has broken something, which is a change too
         return data | {"the files": object()}

@@ -21,6 +21,7 @@ _USER_IDS = {"student": 65534, "checker": 65533}
 class SpawnLauncher:
     def __init__(self, unprivileged: bool) -> None:
         """`unprivileged` is for root on a throwaway machine, with file modes the only guard."""
+        self._environment = {name: os.environ[name] for name in SETTINGS if name in os.environ}
         os.environ.update(SETTINGS)  # multiprocessing has no other way to pass them on
         self._unprivileged = unprivileged
         self._processes: dict[int, Any] = {}
@@ -66,6 +67,9 @@ class SpawnLauncher:
     def close(self) -> None:
         for process in list(self._processes.values()):
             process.kill()
+        for name in SETTINGS:
+            os.environ.pop(name, None)
+        os.environ.update(self._environment)
 
 
 def _live(
