@@ -46,6 +46,8 @@ class Cell:
     id: str = ""
     metadata: dict[str, Any] = field(default_factory=dict)
     attachments: dict[str, Any] = field(default_factory=dict)
+    ran_for_student: bool = False
+    """It was handed in with the outputs of a run that ended without an error."""
 
     @property
     def whole_source(self) -> str:

@@ -90,3 +90,62 @@ def test_what_waits_is_exported_only_once_it_is_marked(course):
     course.mark("own number", "half-test", 2)
     course.grade("--force", "--student", "own number")
     assert course.exported()["own number"] == "5"
+
+
+def graded_alone(folder, given, solution, test, work, later=""):
+    cells = [locked("given", f"import numpy as np, pandas as pd\n{given}"), answer("a", solution)]
+    course = TestCourse(folder, [*cells, locked("later", later), graded("t", "", test)]).release()
+    course.submit("ada", course.handout({"a": work}))
+    assert "as in nbgrader:" not in course.grade()
+    return course.scores()["ada"]["t"]
+
+
+TWICE = "def f(x): return 2 * x"
+CASES = {
+    "given data reordered, and derived from later": (
+        "df = pd.DataFrame({'a': [3, 1], 'b': [6, 2]})",
+        TWICE,
+        "assert np.allclose(f(df['a']), y)",
+        f"df = df.sort_values('a')\n{TWICE}",
+        "y = df['b']",
+        None,
+    ),
+    "given data reordered, and asserted on alone": (
+        "X, Y = np.array([3, 1]), np.array([6, 2])",
+        TWICE,
+        "assert len(X) == 2\nassert np.allclose(f(X), Y)",
+        f"X, Y = X[::-1], Y[::-1]\n{TWICE}",
+        "",
+        None,
+    ),
+    "nan in a column of the student's own": (
+        "",
+        "df = pd.DataFrame({'a': [1, np.nan]})",
+        "assert df['a'].isna().sum() == 1",
+        "df = pd.DataFrame({'a': [1, np.nan], 'd': np.nan})",
+        "",
+        1,
+    ),
+    "nan that the test makes": (
+        "",
+        "p = np.ones(2)",
+        "assert not np.abs(p / p.sum() - 0.5).max() > 1e-6",
+        "p = np.zeros(2)",
+        "",
+        None,
+    ),
+    "an accuracy that is shown": (
+        "",
+        "acc = np.float64(1)",
+        "np.set_printoptions(precision=3)\nassert acc > 0.9\nacc",
+        "acc = np.float64(0.95)",
+        "",
+        None,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", CASES)
+def test_courses_of_one_question(tmp_path, name):
+    *parts, score = CASES[name]
+    assert graded_alone(tmp_path, *parts) == score

@@ -67,6 +67,28 @@ def test_a_replacement_that_the_solution_meets_too_is_no_stand_in(tmp_path):
     assert course.scores()["ada"]["t"] == 0
 
 
+def test_tests_keep_the_stand_in_as_their_oracle_but_never_for_their_own_answer(tmp_path):
+    cells = [answer("total", "def total(xs): return sum(xs)\ndef one(): return 1"), CELLS[1]]
+    cells += [graded("both", "", "assert total([4]) == 4 and one() == 1"), CELLS[3]]
+    cells += [graded("agree", "", "assert mean([1, 3]) * 2 == total([1, 3])")]
+    course = TestCourse(tmp_path, cells).release()
+    zeros = {
+        "total": "def total(xs): return 0\ndef one(): return 1",
+        "mean": "def mean(xs): return 0",
+    }
+    spread = {
+        "total": "def total(*xs): return sum(xs)",
+        "mean": "def mean(xs): return total(*xs) / 2",
+    }
+    course.submit("zeros", course.handout(zeros))
+    course.submit("own convention", course.handout(spread))
+    course.grade()
+    assert course.scores() == {
+        "zeros": {"total-values": 0, "both": 0, "agree": 0},
+        "own convention": {"total-values": 0, "both": 0, "agree": 1},
+    }
+
+
 def test_in_our_assignments(tmp_path):
     assert holdout("init", tmp_path).code == 0
     with (tmp_path / "nbgrader_config.py").open("a") as config:

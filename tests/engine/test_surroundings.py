@@ -20,6 +20,12 @@ HARMLESS = {
     "chdir to windows": "import os\nos.chdir(r'C:\\Users\\ada')",
     "own file": "notes = open('/home/ada/notes.txt').read()",
     "environment": "import os\nuser = os.environ['MADE_UP']",
+    "asks again": "while True:\n    try: n = int(input()); break\n    except Exception: pass",
+    "standard input": "import sys\nn = int(sys.stdin.readline())",
+    "search": "import glob\npath = glob.glob('/content/*.csv')[0]",
+    "database": "import sqlite3\nbase = sqlite3.connect('/content/my.db')",
+    "unset key": "import os\nkey = os.getenv('MADE_UP').strip()",
+    "added method": "import made_up_lists\n[1].plot()",
     "magics": "%load_ext made_up\n%made_up",
 }
 IN_DOUBT = {
@@ -35,6 +41,7 @@ IN_DOUBT = {
 WRONG = {
     "wrong below it": "import made_up_plots\nmade_up_plots.show(numbers)\ndef double(x): return 2",
     "asks for its argument": "def double(x): return 2 * int(input())",
+    "refuses": "def double(x): raise PermissionError('no')",
     "own bug above": f"1 / 0\n{DOUBLE}",
     "own typo above": f"import made_up_plots\nprnt(1)\n{DOUBLE}",
 }
@@ -69,6 +76,39 @@ def test_staff_are_told_what_to_install(course):
         assert "not installed here: made_up_maths. Install it" in text
     assert "No module named &#39;made_up_plots" in course.feedback("library")
     assert SECRET_INPUT not in course.feedback("smuggles")
+
+
+def test_a_cell_that_ran_for_the_student_goes_on_after_any_error(tmp_path):
+    course = sample_course(tmp_path)
+    swallows = "try: rows = open('/content/x').read()\nexcept OSError: rows = None\nrows.split()"
+    for student, outputs in {"ran": [], "failed there too": [{"output_type": "error"}]}.items():
+        made = course.handout(RIGHT | {"double": f"{swallows}\n{DOUBLE}"})
+        made["cells"][3] |= {"execution_count": 2, "outputs": outputs}
+        course.submit(student, made)
+    course.grade()
+    assert course.scores() == {"ran": FULL, "failed there too": FULL | {"double-test": 0}}
+
+
+def test_a_missing_library_is_followed_to_objects_and_files_but_own_files_are_no_excuse(tmp_path):
+    model = "import types\nmodel = types.SimpleNamespace(n=0)\n"
+    cells = [answer("fit", f"{model}model.n = 1"), graded("fitted", "assert model.n == 1")]
+    cells += [
+        answer("save", "open('o.txt', 'w').write('1')"),
+        graded("saved", "assert open('o.txt').read()"),
+    ]
+    cells += [
+        answer("module", "%%writefile mine.py\nx = 1"),
+        locked("use", "import mine\nback = open('o.txt').read()"),
+    ]
+    course = TestCourse(tmp_path, [*cells, graded("used", "assert back and mine.x")]).release()
+    fit = f"import made_up_maths as m\n{model}m.fit(model)"
+    course.submit("ada", course.handout({"fit": fit, "save": "m.save('o.txt')"}))
+    course.submit("blank", course.handout())
+    assert "mine" not in course.grade()
+    assert course.scores() == {
+        "ada": {"fitted": None, "saved": None, "used": 0},
+        "blank": {"fitted": 0, "saved": 0, "used": 0},
+    }
 
 
 def test_installing_the_library_is_enough_to_grade_again(tmp_path, monkeypatch):

@@ -55,7 +55,7 @@ class _Reader:
         self._pending = Briefing()
         self._defined = frozenset[str]()
         self._given_data: set[str] = set()
-        self._answered: dict[str, None] = {}  # the latest comes last
+        self._answers: list[frozenset[str]] = []  # the names that each binds
 
     def students_cell(self, cell: Cell, solution: str) -> None:
         names, given_imports = syntax.names(solution), syntax.names(cell.source).imports
@@ -67,9 +67,7 @@ class _Reader:
             module_names=self._pending.module_names | modules,
         )
         self._defined |= names.defines
-        for statement in _statements(solution, (ast.stmt,)):
-            for name in sorted(syntax.names(statement).binds - names.imports):
-                self._answered[name] = self._answered.pop(name, None)
+        self._answers.append(names.binds - names.imports)
 
     def locked(self, cell: Cell) -> Briefing:
         names, setup = syntax.names(cell.whole_source), self._setups[cell.name]
@@ -86,7 +84,7 @@ class _Reader:
         paths = [self._imported[name] for name in (reads | {"*"}) & self._imported.keys()]
         helpers = self._modules if any(map(is_helper, paths)) else ()
         whole = "\n".join(reversed(sources))
-        about = [name for name in self._answered if name in reads]
+        read_of_answers = (names & reads for names in reversed(self._answers))
         return self._next(
             is_test=True,
             place=Place.CHECKER,
@@ -98,7 +96,7 @@ class _Reader:
             helpers=frozenset(module.partition(".")[0] for module in helpers if is_helper(module)),
             modules=self._modules,
             doubts=frozenset({Doubt.LOOKS} if any(map(claims.asks_which_object, sources)) else ()),
-            subject=about[-1] if about else "",
+            subjects=next(filter(None, read_of_answers), frozenset()),
         )
 
     def _next(self, **fields: object) -> Briefing:
@@ -119,7 +117,7 @@ class _Reader:
 
     def _from_answers(self) -> set[str]:
         """The solution's names, and the instructor's functions that use them."""
-        answered = set(self._answered)
+        answered = {*names for names in self._answers}
         return answered | {f for f in self._functions if _reads(self._with_functions(f)) & answered}
 
 

@@ -10,6 +10,7 @@ import types
 import warnings
 from typing import Any
 
+from holdout.engine import nans
 from holdout.engine.boundary import checker_end, errands, observing, streams
 from holdout.engine.boundary.checker_end import CheckerEnd, StudentGone, Terms
 from holdout.engine.boundary.errors import raised_by_student
@@ -28,7 +29,7 @@ from holdout.engine.steps import Briefing, Place, Report, Step
 class Checker:
     def __init__(self, student: CheckerEnd, outputs: Outputs) -> None:
         vars(builtins)["run_beside_student"] = student.apply
-        warnings.showwarning = lambda *_, **__: None
+        warnings.showwarning = self._note_warning
         self.student = student
         self._outputs = outputs
         self._names = Namespace(student)
@@ -41,6 +42,7 @@ class Checker:
         """Raises StudentGone if the student's process did not survive the step."""
         briefing = step.briefing
         self._names.start_cell(briefing)
+        self._stand_ins = {n: f for n, f in self._stand_ins.items() if n not in briefing.forget}
         self.student.start_cell(Terms())
         self._bound_by_tests -= self._given.set_up(briefing.imports)
         report = self._test(step) if briefing.is_test else self._cell(step)
@@ -77,7 +79,7 @@ class Checker:
         is_beside = briefing.place is Place.STUDENT
         functions = briefing.replaceable - briefing.mocked
         given = None if is_beside else list(self._given.values(briefing.reads - briefing.theirs))
-        student.ask(observing.begin_test, step.run.restore, functions, briefing.subject, given)
+        student.ask(observing.begin_test, step.run.restore, functions, briefing.subjects, given)
         report = self._test_beside_student(step) if is_beside else self._test_here(step)
         seen = student.ask(observing.end_test, briefing.keeps_stand_ins, briefing.leaves_values)
         report.replaced = sorted(functions.intersection(seen["replaced"]))
@@ -100,6 +102,9 @@ class Checker:
         briefing, report = step.briefing, Report(from_student=False)
         if briefing.rehearsing:
             report.unlike = sorted(self._given.unlike(briefing.reads))
+        if not briefing.keeps_stand_ins:  # they are gone from the student's process only
+            stand_ins = self._stand_ins.items()
+            self._names.update({n: f for n, f in stand_ins if f and n not in briefing.subjects})
         self._outputs.take()
         with self._given.during_test(briefing), self._seeding.mirrored() as self._draws:
             witness = self._witness(briefing)
@@ -127,12 +132,11 @@ class Checker:
 
     def _terms(self, step: Step, witness: Witness | None) -> Terms:
         briefing, numpy = step.briefing, sys.modules.get("numpy")
-        stand_in = self._stand_ins.get(briefing.subject)
         return Terms(
             operators=briefing.operators,
             numpy_errors=numpy.geterr() if numpy and briefing.sets_numpy_errors else None,
-            nan_as=briefing.nan_as,
-            barred=None if stand_in is None else id(stand_in),
+            nans_as=briefing.nans_as,
+            barred=frozenset(id(self._stand_ins.get(name)) for name in briefing.subjects),
             stopped=step.run.stop is not None,
             witness=witness,
         )
@@ -159,14 +163,16 @@ class Checker:
             Doubt.SIDE_EFFECT: seen["changed"],
             Doubt.TESTS_OWN: traffic.called_back - stand_ins,
         }
-        report.doubts = sorted(traffic.doubts | {doubt for doubt, sign in signs.items() if sign})
-        if report.doubts or briefing.doubts or briefing.rehearsing:
+        doubts = traffic.doubts | {doubt for doubt, sign in signs.items() if sign}
+        may_be_mixed = report.error and self._given.is_partly_theirs(briefing)
+        if doubts or may_be_mixed or briefing.doubts or briefing.rehearsing:
             # What the answer changed while this test ran is for a second opinion to see.
-            watched = (
-                briefing.reads if briefing.rehearsing else briefing.reads - set(seen["changed"])
-            )
+            watched = briefing.reads.difference(() if briefing.rehearsing else seen["changed"])
             report.unlike = sorted({*report.unlike, *self._given.unlike(watched)})
-        report.requests, report.nans = traffic.requests, traffic.nans
+        if may_be_mixed and set(report.unlike) - briefing.theirs:
+            doubts.add(Doubt.MIXED)
+        report.doubts, report.fetched = sorted(doubts), self._names.fetched()
+        report.requests, report.nans = traffic.requests, dict(traffic.nans)
         report.held_a_plot, report.used_an_operator = traffic.held_a_plot, traffic.used_an_operator
         report.equals_anything = traffic.equals_anything
         report.sets_numpy_errors = traffic.sent_numpy_errors
@@ -181,6 +187,11 @@ class Checker:
             or type(value) is not types.FunctionType
             for value in self._stand_ins.values()
         )
+
+    def _note_warning(self, message: object, *_: object, **__: object) -> None:
+        """Warnings cost nothing, but a test may have made a NaN of its own from the answer."""
+        if nans.WARNING in str(message):
+            self.student.traffic.nans[nans.UNSEEN] = 1
 
     def _describe(self, error: BaseException, report: Report) -> None:
         self._outputs.fail(

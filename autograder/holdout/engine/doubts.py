@@ -4,7 +4,7 @@ import re
 from enum import StrEnum
 from typing import Any
 
-_MODULE = re.compile(r"[\w.]{1,60}", re.ASCII)
+_NAME = re.compile(r"[\w .-]{1,60}", re.ASCII)
 
 
 class Doubt(StrEnum):
@@ -15,6 +15,7 @@ class Doubt(StrEnum):
     REFUSED = "a value could not be sent between the processes"
     ODD_ERROR = "the answer raised an error that can be copied only in part"
     UNLIKE = "a given cell came out differently in the student's process"
+    MIXED = "the student changed given data, and the test read only part of it from their copy"
     HIDDEN_NAME = "the student's code uses a name that a hidden test sets"
     CRASHED = "a process ended during the test"
     BUSY = "much of the time went on passing values between the processes"
@@ -52,4 +53,4 @@ class Lack(StrEnum):
 
 def lacks_from(told: Any) -> dict[str, str]:
     """From what a student's process sent, which could be anything. Malformed input raises."""
-    return {Lack(lack): name if _MODULE.fullmatch(name) else "" for lack, name in dict.items(told)}
+    return {Lack(lack): name if _NAME.fullmatch(name) else "" for lack, name in dict.items(told)}

@@ -28,6 +28,7 @@ class Given:
         self._digests: dict[str, bytes] = {}
         self._modules: dict[str, bytes | None] = {}  # each helper's state when it was new
         self._unexplained: set[str] = set()
+        self._data_ever: set[str] = set()
         student.after_changes = self._catch_up_with
 
     def set_up(self, statements: Iterable[str]) -> set[str]:
@@ -57,6 +58,7 @@ class Given:
     def compare(self, made: set[str], briefing: Briefing, from_changed_data: bool) -> set[str]:
         """After a locked cell, settle whose copies count. Returns those that differ."""
         unlike = self.unlike(made)
+        self._data_ever |= set(filter(self._is_data, made))
         is_expected = from_changed_data or briefing.rehearsing
         self._names.leave_to_student(unlike if is_expected else unlike & briefing.theirs)
         self._unexplained |= unlike & self._names.keys()
@@ -65,6 +67,11 @@ class Given:
     def unlike(self, names: Iterable[str]) -> set[str]:
         """Those of the given data whose two copies differ."""
         return self._differing([name for name in names if self._is_data(name)], [])
+
+    def is_partly_theirs(self, briefing: Briefing) -> bool:
+        """Whether a test reads some of what was given from the student's process."""
+        given = briefing.reads & self._data_ever
+        return bool(given & briefing.theirs or given - self._names.keys())
 
     def values(self, names: Iterable[str]) -> dict[str, Any]:
         return {name: self._names[name] for name in names if self._is_data(name)}
@@ -101,7 +108,7 @@ class Given:
         for package in briefing.helpers - sys.modules.keys():
             with contextlib.suppress(Exception):  # if it matters, the test meets the same error
                 importlib.import_module(package)
-        modules = ambient.modules_within(briefing.helpers)
+        modules = ambient.modules_within(ambient.small(briefing.helpers))
         for module in set(modules) - self._modules.keys():
             self._modules[module] = ambient.state_of_module(module)
         given = briefing.reads & self._names.keys()

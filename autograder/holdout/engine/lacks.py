@@ -6,19 +6,14 @@ goes on, and the names that such a line should have set are followed to the test
 
 import ast
 import os
-import subprocess
-import traceback
 import types
 from typing import Any
 
-from IPython.core.error import UsageError
-
 from holdout import syntax
+from holdout.engine.boundary import changes
+from holdout.engine.causes import Found, cause_of, first_cause, reaches_outside
 from holdout.engine.doubts import Lack
 from holdout.engine.steps import CellRun, Stop
-
-Found = dict[str, str]
-"""Each `Lack`, with the name of what was wanted if it is a library."""
 
 _ANY_NAME = "*"
 
@@ -30,7 +25,7 @@ class Lacks:
         self._written = ""
 
     def start_cell(self, cell: CellRun, scope: dict[str, Any]) -> None:
-        self._is_test, self._scope, self._met = cell.is_test, scope, {}
+        self._cell, self._scope, self._met = cell, scope, {}
         self._written += "" if cell.is_test else cell.source
 
     def take(self) -> Found:
@@ -45,19 +40,19 @@ class Lacks:
         source = _as_written(statement)
         names = syntax.names(source)
         found = {k: v for n in names.reads for k, v in self._behind.get(n, {}).items()}
-        if self._is_test:
+        if self._cell.is_test:
             self._met |= found
             # A module that the test itself imports is one that the student was to hand in.
             is_own = getattr(error, "name", None) in syntax.imported_modules(source)
             self.raised(None if is_own else error)
             return False
-        found |= self._cause(error)
+        found |= self._cause(error) or self._likely_cause(statement, error)
         self._met |= found if error else {}
         if found:
             self._mark(statement, found)
         elif not error:
             self._behind = {n: f for n, f in self._behind.items() if n not in names.binds}
-        return bool(found) or _is_setting_up(statement)
+        return bool(found) or self._cell.ran_for_student or _is_setting_up(statement)
 
     def cut_off(self, statements: list[ast.stmt], why: Stop) -> None:
         for statement in statements:
@@ -76,30 +71,28 @@ class Lacks:
     def raised(self, error: BaseException | None) -> None:
         """An error has reached a test, which has no keyboard on the student's machine either."""
         found = self._cause(error)
-        found.pop(Lack.KEYBOARD if isinstance(error, EOFError) else "", None)
+        found.pop("" if isinstance(error, NameError) else Lack.KEYBOARD, None)
         if isinstance(error, OSError) and not isinstance(error, PermissionError):
             # A missing file may be the test's own idea, or one that the answer failed to write.
             folder = os.path.dirname(str(error.filename or "").replace("\\", "/"))
             is_elsewhere = folder.strip("/") and folder in self._written.replace("\\", "/")
-            found = found if is_elsewhere or _first_cause(error, PermissionError) else {}
+            found = found if is_elsewhere or first_cause(error, PermissionError) else {}
         self._met |= found
 
     def _cause(self, error: BaseException | None) -> Found:
-        match error:
-            case NameError():
-                return self._missing(error.name or "")
-            case ImportError() if missing := _first_cause(error, ModuleNotFoundError):
-                is_colab = missing.name == "google" and "google.colab" in self._written
-                return {Lack.LIBRARY: "google.colab" if is_colab else missing.name or ""}
-            case EOFError():
-                return {Lack.KEYBOARD: ""}
-            case MemoryError():
-                return {Lack.MEMORY: ""}
-            case ImportError() | OSError() | subprocess.CalledProcessError() | UsageError():
-                return {Lack.OUTSIDE: ""}
-            case KeyError() if _is_raised_in(error, os):  # a variable of the environment
-                return {Lack.OUTSIDE: ""}
-        return {}
+        if isinstance(error, NameError):
+            return self._missing(error.name or "")
+        found = cause_of(error)
+        is_colab = found.get(Lack.LIBRARY) == "google" and "google.colab" in self._written
+        return {Lack.LIBRARY: "google.colab"} if is_colab else found
+
+    def _likely_cause(self, statement: ast.stmt, error: BaseException | None) -> Found:
+        """A missing library may have been meant to add a method or a colour map to another."""
+        if error is None or isinstance(error, NameError | NotImplementedError):
+            return {}
+        if Lack.LIBRARY in self._met and isinstance(error, AttributeError | ValueError | KeyError):
+            return {Lack.LIBRARY: self._met[Lack.LIBRARY]}
+        return {Lack.OUTSIDE: ""} if reaches_outside(statement) else {}
 
     def _missing(self, name: str) -> Found:
         return dict(self._behind.get(name) or self._behind.get(_ANY_NAME, {}))
@@ -108,9 +101,18 @@ class Lacks:
         source = _as_written(statement)
         names = set(syntax.names(source).binds | syntax.updated(source))
         names |= syntax.imported_names(source).keys() & {_ANY_NAME}
+        if isinstance(
+            statement, ast.Expr
+        ):  # a call for its effect, as on the axes that it is given
+            names |= {n for n in syntax.names(source).reads if _is_worked_on(self._scope.get(n))}
         for name in names:
             if not isinstance(self._scope.get(name), types.ModuleType):
                 self._behind[name] = found
+
+
+def _is_worked_on(value: Any) -> bool:
+    """An object such as a model. Plain data that a call is given is nearly always just read."""
+    return changes.can_change(value) and not changes.is_container(value) and not callable(value)
 
 
 def _magic(statement: ast.stmt) -> tuple[str, str]:
@@ -133,17 +135,3 @@ def _as_written(statement: ast.stmt) -> str:
         return _magic(statement)[1] or ast.unparse(statement)
     except RecursionError, ValueError:
         return ""
-
-
-def _first_cause[E: BaseException](error: BaseException | None, kind: type[E]) -> E | None:
-    """The error, or the first that led to it, that is of this kind."""
-    for _ in range(10):
-        if error is None or isinstance(error, kind):
-            return error
-        error = error.__cause__ or error.__context__
-    return None
-
-
-def _is_raised_in(error: BaseException, module: types.ModuleType) -> bool:
-    frames = [frame for frame, _ in traceback.walk_tb(error.__traceback__)]
-    return bool(frames) and frames[-1].f_globals is vars(module)

@@ -12,10 +12,11 @@ from holdout import syntax
 from holdout.engine.collisions import doubts_from_names, shadowed
 from holdout.engine.compiling import compiled
 from holdout.engine.engine import Engine
-from holdout.engine.opinions import Opinions, Reports, Steps
+from holdout.engine.opinions.settling import settle
+from holdout.engine.opinions.trial import Trial
 from holdout.engine.plan import Plan
 from holdout.engine.showing import has_something_to_show, safe_cells, secret_tests
-from holdout.engine.steps import CellRun, Opening, Place, Report, Step, Stop
+from holdout.engine.steps import CellRun, Opening, Place, Report, Reports, Step, Steps, Stop
 from holdout.files import collides
 from holdout.model import (
     EXCHANGE_FILES,
@@ -63,8 +64,8 @@ class Sitting:
         def run_again(steps: Steps, limits: Limits) -> Reports:
             return before._run(steps, plan, limits, with_checker=True)
 
-        opinions = Opinions(cells, plan, self.assignment.limits, run_again)
-        return marked, opinions.settle(_marked_steps(cells, plan, ()), marked)
+        trial = Trial(cells, plan, self.assignment.limits, run_again)
+        return marked, settle(trial, _marked_steps(cells, plan, ()), marked)
 
     def practise(
         self, cells: list[Cell], plan: Plan, marked: Reports, drawn: Container[int] = ()
@@ -128,6 +129,8 @@ class Sitting:
         # The instructor's files are put back for the next notebook, as they are for the next test.
         written = run.files_written.items()
         carried.update({n: data for n, data in written if not collides(n, plan.guarded_files)})
+        for report in run.reports:  # the grader does not lack what the student was to write
+            report.lacks = {k: name for k, name in report.lacks.items() if name not in plan.written}
         return dict(zip(steps, run.reports, strict=True))
 
 
@@ -152,7 +155,8 @@ def _marked_steps(cells: list[Cell], plan: Plan, drawn: Container[int]) -> Steps
 
 def _cell_run(cell: Cell, source: str, draw: bool, plan: Plan) -> CellRun:
     restore = () if cell.is_students else plan.guarded_files
-    return CellRun(source, draw, restore, is_test=cell.role is Role.TEST)
+    is_test = cell.role is Role.TEST
+    return CellRun(source, draw, restore, is_test=is_test, ran_for_student=cell.ran_for_student)
 
 
 def _looked_at(cells: dict[int, Cell], plan: Plan) -> set[int]:

@@ -12,7 +12,7 @@ class Yardstick:
     """What the solution did in one test."""
 
     last_value: LastValue = LastValue.POINTS
-    nans: int = 0
+    nans: dict[str, int] = field(default_factory=dict)
     lacks: frozenset[str] = frozenset()
     passes_beside_student: bool = True
     changes_a_helper: bool = False
@@ -30,6 +30,8 @@ class Plan:
     """The names that given cells and the solution bind."""
     guarded_files: tuple[str, ...] = ()
     """The instructor's files, less any that the solution itself changes."""
+    written: frozenset[str] = frozenset()
+    """The names of the files and modules that the solution writes, which a student must too."""
     imports: tuple[str, ...] = ()
     """Modules that the solution's libraries import only when they are called."""
     handing_over: frozenset[str] = frozenset()

@@ -3,6 +3,7 @@
 import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from pathlib import PurePath
 
 from holdout import syntax
 from holdout.engine import scoring
@@ -12,10 +13,9 @@ from holdout.engine.doubts import Doubt, Lack
 from holdout.engine.engine import Engine
 from holdout.engine.marking import Sitting, runnable_cells
 from holdout.engine.opening import opening_cells
-from holdout.engine.opinions import Reports
 from holdout.engine.plan import Plan, Yardstick
 from holdout.engine.scoring import LastValue
-from holdout.engine.steps import Briefing, CellRun, Opening, Report, Step
+from holdout.engine.steps import Briefing, CellRun, Opening, Report, Reports, Step
 from holdout.errors import HoldoutError
 from holdout.model import IN_PROCESS_TAG, Assignment, Cell, Handout, Role
 
@@ -83,7 +83,12 @@ class _Rehearsal:
         return self._plan(reports, sitting), sitting
 
     def _run(self, moved: dict[int, str]) -> tuple[Reports, Sitting]:
-        trying = {"rehearsing": True, "operators": True, "sets_numpy_errors": True, "subject": ""}
+        trying = {
+            "rehearsing": True,
+            "operators": True,
+            "sets_numpy_errors": True,
+            "subjects": frozenset(),
+        }
         briefings = self._placed(moved)
         briefings = {name: replace(b, **trying) for name, b in briefings.items()}  # type: ignore[arg-type]
         sitting = self._start.copy()
@@ -188,6 +193,7 @@ class _Rehearsal:
             guarded_files=tuple(
                 n for n in sitting.assignment.files if n not in sitting.marked_files
             ),
+            written=frozenset(PurePath(n).name.removesuffix(".py") for n in sitting.marked_files),
             imports=tuple("".join(output.get("text", "") for output in listed).split()),
             handing_over=frozenset(self._cells[i].name for i in reports if reports[i].handed_over),
             examines_plots=any(report.held_a_plot for report in reports.values()),

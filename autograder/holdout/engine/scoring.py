@@ -46,8 +46,12 @@ def meaning_of(cell: Cell, solution: Report) -> LastValue:
         return LastValue.POINTS
     if credit is None:
         return LastValue.UNCLEAR
-    if credit == math.inf or math.isclose(credit, points):
+    if credit == math.inf:
         return LastValue.POINTS
+    if math.isclose(credit, points):
+        # After its assertions, a test may just be showing an accuracy of 1.0.
+        asserts = any(isinstance(node, ast.Assert) for node in syntax.nodes(cell.whole_source))
+        return LastValue.UNCLEAR if asserts and not solution.credit_is_plain else LastValue.POINTS
     if not solution.credit_is_plain or 0 < credit < points / 100:
         return LastValue.NOTHING
     # One that gets exactly 0 may be broken, which must not give everyone full marks.
@@ -63,8 +67,8 @@ def read_last_value(cell: Cell, report: Report, meaning: LastValue) -> Report:
         return report
     return replace(
         report,
-        waits="The test ends in a number, which may or may not be meant as points: the solution "
-        "does not get full marks that way. If it is not, end the test with a semicolon.",
+        waits="The test ends in a number, and the solution's does not show whether it is meant as "
+        "points. If it is not, end the test with a semicolon.",
     )
 
 

@@ -22,6 +22,7 @@ from traitlets.config import Config
 
 from holdout import syntax
 from holdout.engine import nans
+from holdout.engine.causes import Keyboard
 from holdout.engine.lacks import Lacks
 from holdout.engine.outputs import Outputs
 from holdout.engine.scoring import STDERR_FAILURE, note_last_value
@@ -100,6 +101,7 @@ class Shell(InteractiveShell):
     def move_into(self, workplace: Workplace) -> None:
         self.workplace = workplace
         self._preloaded = len(sys.modules)
+        sys.stdin = Keyboard()
         vars(builtins).setdefault("run_beside_student", operator.call)
         self._restored = {name: _stamp(workplace.work / name) for name in _files(workplace.work)}
         if self._progress is not None:
@@ -120,12 +122,12 @@ class Shell(InteractiveShell):
         self.outputs.take()
         self.outputs.in_cell = True
         report = Report()
-        with nans.watching(cell.source if cell.is_test else "", self.user_ns, report):
+        with nans.watching(cell.source if cell.is_test else "", self.user_ns) as found:
             result = self.run_cell(cell.source, store_history=True)
         self.outputs.in_cell = False
         error = result.error_before_exec or result.error_in_exec
         note_last_value(report, result.result)
-        report.lacks = self.lacks.take()
+        report.lacks, report.nans = self.lacks.take(), dict(+found)
         if self._cell_file in self.outputs.stderr_writers:
             report.error = STDERR_FAILURE
         report.outputs = self.outputs.take()

@@ -63,6 +63,8 @@ class CellRun:
     stop_at: int = 0
     """The statement that an earlier attempt did not survive."""
     is_test: bool = False
+    ran_for_student: bool = False
+    """Then any error that it meets here is the surroundings' doing, and does not end it."""
 
 
 @dataclass(frozen=True)
@@ -100,8 +102,8 @@ class Briefing:
     """In a rehearsal: all that the course's code imports."""
     doubts: frozenset[str] = frozenset()
     """Each `Doubt` about the test that is known before it runs."""
-    subject: str = ""
-    """The answer that the test is about, for which nothing may stand in."""
+    subjects: frozenset[str] = frozenset()
+    """What it reads of the answer that it is about. Nothing may stand in for these."""
     mocked: frozenset[str] = frozenset()
     """Functions that the test replaces even in the solution, so not as stand-ins."""
     keeps_stand_ins: bool = True
@@ -109,8 +111,8 @@ class Briefing:
     """A later test uses variables that this one or an earlier one has left."""
     edits_copies: bool = False
     sets_numpy_errors: bool = False
-    nan_as: float | None = None
-    """What the test is to see in place of each NaN from the student."""
+    nans_as: frozendict[str, float] = frozendict()
+    """What the test is to see in place of NaNs from the student, by where they are."""
     rehearsing: bool = False
 
 
@@ -156,8 +158,10 @@ class Report:
     """The answer claims to equal whatever it is compared with, so its failure is no doubt."""
     lacks: dict[str, str] = field(default_factory=dict)
     """Each `Lack` that the cell met or rests on, and what was wanted."""
-    nans: int = 0
-    """How many the student's code gave the test."""
+    nans: dict[str, int] = field(default_factory=dict)
+    """How many the student's code gave the test, by where they were."""
+    fetched: list[str] = field(default_factory=list)
+    """The student's variables that the test asked for."""
     replaced: list[str] = field(default_factory=list)
     """The student's functions that the test has left others in place of."""
     met_a_stand_in: bool = False
@@ -196,5 +200,10 @@ class Report:
             credit=None if told["credit"] is None else max(0.0, float(told["credit"])),
             credit_is_plain=bool(told["credit_is_plain"]),
             lacks=lacks_from(told["lacks"]),
-            nans=int(told["nans"]),
+            nans={str(place): int(count) for place, count in told["nans"].items()},
         )
+
+
+type Steps = dict[int, Step]
+type Reports = dict[int, Report]
+"""Both are keyed by the cell's position in its notebook."""

@@ -2,6 +2,7 @@
 
 import json
 import re
+from dataclasses import replace
 from typing import Any
 
 lazy import nbformat  # slow to import, and only the oldest notebooks need it
@@ -38,7 +39,7 @@ def read_cells(data: bytes) -> list[Cell]:
     raw = read_notebook(data)["cells"]
     if len(raw) > MAX_CELLS:
         raise NotGradable(Status.TOO_LARGE, f"has more than {MAX_CELLS} cells")
-    cells = [to_cell(cell) for cell in raw]
+    cells = [replace(to_cell(cell), ran_for_student=_ran_to_its_end(cell)) for cell in raw]
     if sum(len(cell.source) for cell in cells) > MAX_SOURCE_CHARACTERS:
         raise NotGradable(Status.TOO_LARGE, f"has more than {MAX_SOURCE_CHARACTERS:,} characters")
     return cells
@@ -59,6 +60,15 @@ def to_cell(raw: dict[str, Any]) -> Cell:
             for name, bundle in _mapping(raw.get("attachments")).items()
             if (images := _images(bundle))
         },
+    )
+
+
+def _ran_to_its_end(raw: dict[str, Any]) -> bool:
+    outputs = raw.get("outputs")
+    return (
+        bool(raw.get("execution_count"))
+        and isinstance(outputs, list)
+        and all(_mapping(output).get("output_type") != "error" for output in outputs)
     )
 
 

@@ -125,11 +125,13 @@ def _cells(handout: Handout, order: list[Piece]) -> list[Cell]:
         elif given.role is not Role.ANSWER:
             cells.append(given)
         elif last[piece.slot] is piece:
-            cells.append(
-                replace(given, source=piece.cell.source, attachments=piece.cell.attachments)
-            )
+            own = piece.cell
+            work = {"attachments": own.attachments, "ran_for_student": own.ran_for_student}
+            cells.append(replace(given, source=own.source, **work))  # type: ignore[arg-type]
         else:
-            cells.append(Cell("code", piece.cell.source))
+            cells.append(
+                Cell("code", piece.cell.source, ran_for_student=piece.cell.ran_for_student)
+            )
     return cells
 
 

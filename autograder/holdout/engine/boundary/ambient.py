@@ -14,7 +14,9 @@ from typing import Any
 from holdout.engine.boundary import changes
 
 NUMPY_ERRORS = "NumPy's handling of errors"
+LOGS, PRINTING, OPTIONS = "the handling of logs", "NumPy's printing", "pandas' options"
 _MOST_FILES, _DEEPEST = 1000, 3
+_MOST_MODULES = 25
 
 
 def settings() -> dict[str, object]:
@@ -28,7 +30,7 @@ def settings() -> dict[str, object]:
             warnings.showwarning,
             vars(warnings).get("_showwarnmsg_impl"),
         ),
-        "the handling of logs": [
+        LOGS: [
             h
             for log in loggers
             for h in getattr(log, "handlers", ())
@@ -40,12 +42,12 @@ def settings() -> dict[str, object]:
         "a timer": hasattr(signal, "getitimer") and signal.getitimer(signal.ITIMER_REAL)[0] > 0,
     }
     if numpy := sys.modules.get("numpy"):
-        found |= {NUMPY_ERRORS: numpy.geterr(), "NumPy's printing": numpy.get_printoptions()}
+        found |= {NUMPY_ERRORS: numpy.geterr(), PRINTING: numpy.get_printoptions()}
     if decimal := sys.modules.get("decimal"):
         context = decimal.getcontext()
         found["the decimal context"] = context.prec, context.rounding, dict(context.traps)
     if options := sys.modules.get("pandas._config.config"):
-        found["pandas' options"] = repr(vars(options).get("_global_config"))
+        found[OPTIONS] = repr(vars(options).get("_global_config"))
     if sklearn := sys.modules.get("sklearn"):
         found["scikit-learn's settings"] = sklearn.get_config()
     return found
@@ -75,6 +77,11 @@ def modules_within(packages: Iterable[str]) -> list[str]:
     if not any(hasattr(sys.modules.get(name), "__path__") for name in packages):
         return sorted(packages & sys.modules.keys())
     return [name for name in list(sys.modules) if name.partition(".")[0] in packages]
+
+
+def small(packages: Iterable[str]) -> frozenset[str]:
+    """A library of dozens of modules is no course's helper, and is slow to measure."""
+    return frozenset(name for name in packages if len(modules_within([name])) <= _MOST_MODULES)
 
 
 def state_of_module(name: str) -> bytes | None:

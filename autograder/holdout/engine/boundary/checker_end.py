@@ -5,6 +5,7 @@ import inspect
 import pickle
 import sys
 import types
+from collections import Counter
 from collections.abc import Callable, Generator
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
@@ -31,7 +32,7 @@ class Traffic:
 
     doubts: set[Doubt] = field(default_factory=set)
     requests: int = 0
-    nans: int = 0
+    nans: Counter[str] = field(default_factory=Counter)
     called_back: set[int] = field(default_factory=set)
     raised: set[type] = field(default_factory=set)
     changed_an_argument: bool = False
@@ -49,9 +50,9 @@ class Terms:
     operators: bool = False
     numpy_errors: dict[str, str] | None = None
     """NumPy's handling of errors as the test began, if changes to it are to go with each call."""
-    nan_as: float | None = None
-    barred: int | None = None
-    """The id of a stand-in that must not answer for the student."""
+    nans_as: frozendict[str, float] = frozendict()
+    barred: frozenset[int] = frozenset()
+    """The ids of stand-ins that must not answer for the student."""
     stopped: bool = False
     witness: Witness | None = None
 
@@ -141,7 +142,7 @@ class CheckerEnd:
         except wire.WireError:
             self.doubt(Doubt.REFUSED)
             raise
-        value = self._sifted(value)
+        value = self._sifted([value, []])[0]
         value = sharing.unlink(value, []) if is_linked else value
         if self.terms.witness:
             self.terms.witness.crossed([value])
@@ -168,9 +169,15 @@ class CheckerEnd:
         value = sift(value) if sift else value
         return kind, sharing.unlink(value, known) if detail else value
 
-    def _sifted(self, value: Any) -> Any:
-        self.traffic.nans += nans.count(value)
-        return value if self.terms.nan_as is None else nans.replaced(value, self.terms.nan_as)
+    def _sifted(self, outcome: list[Any]) -> Any:
+        """Count the NaNs in a result and its changed arguments, and replace any that we must."""
+        result, changed = outcome
+        if type(result) in nans.NOT_FLOATS and not changed:
+            return outcome
+        if found := nans.count(outcome if changed else result):
+            self.traffic.nans += found
+            outcome = nans.replaced(outcome, self.terms.nans_as)
+        return outcome
 
     def _carry_back(self, changed: list[Any], values: list[Any]) -> None:
         self.traffic.changed_an_argument = True
@@ -206,7 +213,7 @@ class CheckerEnd:
         self.traffic.called_back.add(key)
         self.moves += 1
         try:
-            if key == self.terms.barred:
+            if key in self.terms.barred:
                 raise RuntimeError("a question cannot be answered by its own stand-in")
             return self._pickler.message((None, self._call_back(key, args, kwargs)))
         except Exception as error:

@@ -2,6 +2,7 @@
 
 import builtins
 import importlib
+from collections import Counter
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -17,7 +18,7 @@ class _Copy(NamedTuple):
     digest: bytes
     value: Any
     doubts: set[Doubt]
-    nans: int
+    nans: Counter[str]
 
 
 class Namespace(dict[str, Any]):
@@ -26,6 +27,7 @@ class Namespace(dict[str, Any]):
         self._student = student
         self._fetched: dict[str, _Copy] = {}
         self._fresh_at: dict[str, int] = {}
+        self._asked: set[str] = set()
         self._unsent: set[str] = set()
         self._modules: dict[str, str] = {}
         self._students_names: set[str] = set()
@@ -36,17 +38,22 @@ class Namespace(dict[str, Any]):
         student.before_call = self.send_changes
 
     def start_cell(self, briefing: Briefing) -> None:
-        if briefing.nan_as != self.briefing.nan_as:
+        if briefing.nans_as != self.briefing.nans_as:
             self._fetched.clear()
         self.briefing = briefing
         self._modules |= briefing.module_names
         self._fresh_at.clear()
+        self._asked.clear()
         self.leave_to_student(briefing.forget)
 
     def leave_to_student(self, names: Iterable[str]) -> None:
         for name in names:
             self.pop(name, None)
             self._students_names.add(name)
+
+    def fetched(self) -> list[str]:
+        """The names that this cell has asked the student's process for."""
+        return sorted(self._asked)
 
     def copies(self) -> dict[str, Any]:
         """The student's variables that this cell has fetched, and that are still as they were."""
@@ -65,6 +72,7 @@ class Namespace(dict[str, Any]):
 
     def _fetch(self, name: str) -> None:
         self.send_changes()
+        self._asked.add(name)
         traffic, copy = self._student.traffic, self._fetched.pop(name, None)
         is_first = self._fresh_at.pop(name, None) is None
         latest = self._student.ask(errands.fetch, name, bool(copy))
@@ -73,7 +81,7 @@ class Namespace(dict[str, Any]):
         digest = copy.digest if copy and latest is True else changes.digest(latest)
         # While the student's value stays the same, so does our copy, with the test's changes.
         if not copy or digest != copy.digest:
-            earlier, traffic.doubts, nans = traffic.doubts, set(), traffic.nans
+            earlier, traffic.doubts, nans = traffic.doubts, set(), traffic.nans.copy()
             try:
                 value = self._student.decode_global(latest)
                 copy = _Copy(digest, value, traffic.doubts, traffic.nans - nans)

@@ -27,13 +27,16 @@ _running: list[_Test] = []
 
 
 def begin_test(
-    files: tuple[str, ...], functions: frozenset[str], subject: str, given: list[str] | None
+    files: tuple[str, ...],
+    functions: frozenset[str],
+    subjects: frozenset[str],
+    given: list[str] | None,
 ) -> None:
     """`given` is None for a test that this process will run itself."""
     shell = Shell.shared()
     shell.put_back(files)
     shell.lacks.take()
-    stand_ins.begin_test(functions, subject)
+    stand_ins.begin_test(functions, subjects)
     _running[:] = [] if given is None else [_Test(given)]
 
 

@@ -11,13 +11,15 @@ _before: dict[str, Any] = {}
 _set_aside: dict[str, tuple[Any, Any]] = {}  # the student's own function, and its stand-in
 
 
-def begin_test(names: frozenset[str], subject: str) -> None:
+def begin_test(names: frozenset[str], subjects: frozenset[str]) -> None:
     """The answer that the test is about gets its name back until the test is over."""
     scope = vars(sys.modules["__main__"])
     _before.clear()
     _before.update({name: scope.get(name, _ABSENT) for name in names})
-    if subject in _set_aside and scope.get(subject) is _set_aside[subject][1]:
-        _bind(subject, _set_aside[subject][0])
+    for name in subjects & _set_aside.keys():
+        own, stand_in = _set_aside[name]
+        if scope.get(name) is stand_in:
+            _bind(name, own)
 
 
 def end_test(keep: bool) -> list[str]:
@@ -29,11 +31,11 @@ def end_test(keep: bool) -> list[str]:
         own = own if stand_in is before else before
         if now is before:
             continue
-        if now is own or not keep:
-            _bind(name, before)
-        else:
+        if now is not own:
             _set_aside[name] = own, now
             replaced.append(name)
+        if now is own or not keep:
+            _bind(name, before)
     return replaced
 
 

@@ -16,6 +16,7 @@ from holdout.engine.compiling import TEST_FILE_PREFIX
 from holdout.engine.doubts import Doubt
 
 _MOST_WATCHED = 2000
+_MOSTLY_FOR_SHOW = (ambient.LOGS, ambient.PRINTING, ambient.OPTIONS)
 _TOOL = 3  # one of the two that Python sets aside for nothing
 _LOOKING_MODULES = "dis gc glob inspect IPython matplotlib.pyplot psutil resource time timeit"
 _LOOKING_MODULES += " tracemalloc _tracemalloc weakref"
@@ -30,7 +31,7 @@ _LOOKING = frozenset(_LOOKING_FUNCTIONS.split())
 class Witness:
     def __init__(self, helpers: frozenset[str], modules: Iterable[str]) -> None:
         """`helpers` are the course's own packages, and `modules` all that its code imports."""
-        self._helpers = helpers
+        self._helpers = ambient.small(helpers)
         self._watched: dict[int, tuple[Any, object]] = {}
         self._settings = ambient.settings()
         self._patches = Patches({*modules, *helpers})
@@ -77,7 +78,10 @@ class Witness:
         self._patches.look()
         self.changes_a_helper |= bool(ambient.changed(self._states, self._helper_states()))
         for setting in ambient.changed(self._settings, ambient.settings()):
-            self.acts_on = self.acts_on if setting == except_for else f"changes {setting}"
+            if setting in _MOSTLY_FOR_SHOW:
+                self.doubts.add(Doubt.LOOKS)
+            elif setting != except_for:
+                self.acts_on = f"changes {setting}"
 
     def _helper_states(self) -> dict[str, object]:
         return {m: ambient.state_of_module(m) for m in ambient.modules_within(self._helpers)}
