@@ -5,6 +5,7 @@ This is the first plan only. A rehearsal then measures what the cells really do.
 
 import ast
 import sys
+from collections.abc import Iterable
 from dataclasses import replace
 
 from holdout import syntax
@@ -74,7 +75,8 @@ class _Reader:
         self._given_data |= names.binds - names.imports - names.defines
         self._learn_functions(cell)
         reads = _reads(self._with_functions("\n".join(setup)))
-        return self._next(setup=setup, takes=names.binds, reads=reads)
+        helpers = _helpers_among(syntax.imported_modules(cell.whole_source))
+        return self._next(setup=setup, takes=names.binds, reads=reads, helpers=helpers)
 
     def test(self, cell: Cell) -> Briefing:
         source = cell.whole_source
@@ -93,7 +95,7 @@ class _Reader:
             replaceable=self._defined,
             shared=_shareable(cell),
             theirs=claims.about_given_data_alone(whole, self._given_data, self._from_answers()),
-            helpers=frozenset(module.partition(".")[0] for module in helpers if is_helper(module)),
+            helpers=_helpers_among(helpers),
             modules=self._modules,
             doubts=frozenset({Doubt.LOOKS} if any(map(claims.asks_which_object, sources)) else ()),
             subjects=next(filter(None, read_of_answers), frozenset()),
@@ -119,6 +121,10 @@ class _Reader:
         """The solution's names, and the instructor's functions that use them."""
         answered = {*names for names in self._answers}
         return answered | {f for f in self._functions if _reads(self._with_functions(f)) & answered}
+
+
+def _helpers_among(modules: Iterable[str]) -> frozenset[str]:
+    return frozenset(module.partition(".")[0] for module in modules if is_helper(module))
 
 
 def _reads(sources: list[str]) -> frozenset[str]:

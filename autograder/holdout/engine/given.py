@@ -57,6 +57,7 @@ class Given:
 
     def compare(self, made: set[str], briefing: Briefing, from_changed_data: bool) -> set[str]:
         """After a locked cell, settle whose copies count. Returns those that differ."""
+        self._code_and_modules(briefing)  # for an opening, that is once for the whole class
         unlike = self.unlike(made)
         self._data_ever |= set(filter(self._is_data, made))
         is_expected = from_changed_data or briefing.rehearsing
@@ -105,7 +106,7 @@ class Given:
 
     def _code_and_modules(self, briefing: Briefing) -> tuple[list[str], list[str]]:
         """The given functions, classes and modules whose state the test could be looking at."""
-        for package in briefing.helpers - sys.modules.keys():
+        for package in (name for name in briefing.helpers if name not in sys.modules):
             with contextlib.suppress(Exception):  # if it matters, the test meets the same error
                 importlib.import_module(package)
         modules = ambient.modules_within(ambient.small(briefing.helpers))

@@ -48,24 +48,28 @@ class Sitting:
         """One whose runs leave no files in this one."""
         return replace(self, marked_files=dict(self.marked_files))
 
-    def mark(self, cells: list[Cell], plan: Plan, drawn: Container[int] = ()) -> Reports:
-        """The marked run."""
-        self.engine.load(plan.imports, [*self.assignment.files, *self.assignment.editable_files])
-        steps = _marked_steps(cells, plan, drawn)
-        return self._run(steps, plan, self.assignment.limits, with_checker=True)
+    def mark(self, cells: list[Cell], plan: Plan) -> Reports:
+        """The marked run alone."""
+        return self._run(
+            _marked_steps(cells, plan), plan, self.assignment.limits, with_checker=True
+        )
 
     def decide(
         self, cells: list[Cell], plan: Plan, drawn: Container[int] = ()
     ) -> tuple[Reports, Reports]:
         """The marked run's reports, and the final ones, after any more runs that it calls for."""
         before = replace(self.copy(), keep_files=False)
-        marked = self.mark(cells, plan, drawn)
+        steps = _marked_steps(cells, plan)
+        drawing = {
+            i: replace(s, run=replace(s.run, draw=True)) for i, s in steps.items() if i in drawn
+        }
+        marked = self._run(steps | drawing, plan, self.assignment.limits, with_checker=True)
 
         def run_again(steps: Steps, limits: Limits) -> Reports:
             return before._run(steps, plan, limits, with_checker=True)
 
         trial = Trial(cells, plan, self.assignment.limits, run_again)
-        return marked, settle(trial, _marked_steps(cells, plan, ()), marked)
+        return marked, settle(trial, steps, marked)
 
     def practise(
         self, cells: list[Cell], plan: Plan, marked: Reports, drawn: Container[int] = ()
@@ -112,6 +116,7 @@ class Sitting:
         return final, shown
 
     def _run(self, steps: Steps, plan: Plan, limits: Limits, with_checker: bool) -> Reports:
+        self.engine.load(plan.imports, [*self.assignment.files, *self.assignment.editable_files])
         carried = self.marked_files if with_checker else self.practice_files
         # The opening could import, open or list any file of the student's.
         is_as_given = not (self.files.keys() - EXCHANGE_FILES or carried or self.seed)
@@ -134,7 +139,7 @@ class Sitting:
         return dict(zip(steps, run.reports, strict=True))
 
 
-def _marked_steps(cells: list[Cell], plan: Plan, drawn: Container[int]) -> Steps:
+def _marked_steps(cells: list[Cell], plan: Plan) -> Steps:
     runnable = {i: cell for i, cell in runnable_cells(cells).items() if not cell.is_illustration}
     reads = frozenset().union(
         *(syntax.names(c.source).reads for c in cells if c.is_code and c.role is not Role.TEST)
@@ -148,8 +153,8 @@ def _marked_steps(cells: list[Cell], plan: Plan, drawn: Container[int]) -> Steps
             shared, lent = briefing.shared & reads, briefing.reads & taken
             briefing = replace(briefing, shared=shared, lent=lent, doubts=known)
             code = compiled(cell.whole_source)
-        draw = index in drawn or index in looked_at
-        steps[index] = Step(_cell_run(cell, cell.whole_source, draw, plan), briefing, code)
+        run = _cell_run(cell, cell.whole_source, index in looked_at, plan)
+        steps[index] = Step(run, briefing, code)
     return steps
 
 

@@ -38,7 +38,7 @@ class Seeding:
         self._draws = None
 
     def _wrap(self) -> None:
-        for module in {streams.PYTHON, streams.NUMPY} & sys.modules.keys() - self._wrapped:
+        for module in filter(sys.modules.get, {streams.PYTHON, streams.NUMPY} - self._wrapped):
             members = vars(sys.modules[module])
             members["seed"] = self._noticing(module, members["seed"])
             self._wrapped.add(module)

@@ -6,6 +6,7 @@ import os
 import signal
 import sys
 import threading
+import types
 import warnings
 from collections.abc import Iterable
 from pathlib import Path
@@ -75,7 +76,7 @@ def changed(before: dict[str, object], after: dict[str, object]) -> list[str]:
 def modules_within(packages: Iterable[str]) -> list[str]:
     packages = set(packages)
     if not any(hasattr(sys.modules.get(name), "__path__") for name in packages):
-        return sorted(packages & sys.modules.keys())
+        return sorted(name for name in packages if name in sys.modules)
     return [name for name in list(sys.modules) if name.partition(".")[0] in packages]
 
 
@@ -88,13 +89,19 @@ def state_of_module(name: str) -> bytes | None:
     """A digest of a module's variables, and of the state of its own functions and classes."""
     if name not in sys.modules:
         return None
+    members = vars(sys.modules[name]).items()
     return changes.contents(
-        {
-            key: getattr(value, "__name__", "") if _is_borrowed(value, name) else value
-            for key, value in vars(sys.modules[name]).items()
-            if not key.startswith("__") and not isinstance(value, type(sys))
-        }
+        {key: _state_of(value, name) for key, value in members if not key.startswith("__")}
     )
+
+
+def _state_of(value: Any, module: str) -> Any:
+    """Most of a module is imports and plain functions, for which a name will do."""
+    if type(value) is types.FunctionType and value.__module__ == module:
+        has_state = value.__dict__ or value.__closure__ or changes.inside(value.__defaults__)
+        return value if has_state else value.__name__
+    is_import = type(value) in (types.ModuleType, types.LazyImportType)
+    return is_import or (getattr(value, "__name__", "") if _is_borrowed(value, module) else value)
 
 
 def _is_borrowed(value: Any, module: str) -> bool:

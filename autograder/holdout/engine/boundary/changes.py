@@ -96,7 +96,7 @@ def _state_in(value: Any) -> Any:
 
 
 def _is_data(name: str, part: Any) -> bool:
-    return not (name.startswith("__") or callable(part) or hasattr(type(part), "__get__"))
+    return not (callable(part) or name.startswith("__") or hasattr(type(part), "__get__"))
 
 
 def digest(message: list[Buffer]) -> bytes:

@@ -68,7 +68,7 @@ class Errors:
         if isinstance(error, OSError) and filename is not None:
             error.filename = filename
         error.holdout_original = self._resolve(*original)
-        is_whole = not (members or attributes) and lineage[0] == lineage_of(kind)[0]
+        is_whole = not members
         with contextlib.suppress(Exception):
             if str(error) != text and not members:
                 error.args, is_whole = (text,), False

@@ -47,6 +47,7 @@ class WarmUp:
         self._shell = Shell.shared()
         self._called: set[str] = set()
         self._run("1")
+        self._run("undefined")  # describing the first error takes as long as most cells
 
     def load(self, modules: list[str]) -> None:
         import_all(modules)
