@@ -156,7 +156,7 @@ class Checker:
     def _sum_up(self, report: Report, seen: dict[str, Any], briefing: Briefing) -> None:
         """`seen` is the word of the student's process. Denying it all gains only an honest pass."""
         traffic = self.student.traffic
-        stand_ins = {id(value) for value in self._stand_ins.values()}
+        stand_ins = {id(self._names.sent.get(name)) for name in briefing.replaceable}
         signs = {
             Doubt.SHARED: seen["stale"] or (seen["crossed twice"] and briefing.helpers),
             Doubt.CHANCE: seen["drew"] and self._draws.any(),

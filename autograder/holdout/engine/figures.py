@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 from PIL import Image
 
-_MARGIN_INCHES = 2
+_MARGIN_INCHES = 1
 _PADDING_INCHES = 0.1
 
 

@@ -72,7 +72,7 @@ class Errors:
         with contextlib.suppress(Exception):
             if str(error) != text and not members:
                 error.args, is_whole = (text,), False
-        return error, is_whole and kind not in self._likenesses.values()
+        return error, is_whole
 
 
 def _text(error: Any) -> str:

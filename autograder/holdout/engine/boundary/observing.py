@@ -9,6 +9,7 @@ from holdout.engine.boundary.watch import Watch
 from holdout.engine.shell import Shell
 
 watch = Watch(keeping.kept)
+_LOGS = {ambient.LOGS: None}  # left out, since the first message that is logged adds a handler
 
 
 @dataclass
@@ -80,6 +81,8 @@ def _surroundings(given: list[str]) -> dict[str, object]:
     shell = Shell.shared()
     data = {name: changes.fingerprint(shell.user_ns.get(name)) for name in given}
     try:
-        return data | {"the files": ambient.files(shell.workplace.work)} | ambient.settings()
+        return (
+            data | {"the files": ambient.files(shell.workplace.work)} | ambient.settings() | _LOGS
+        )
     except Exception:  # the student's code has broken something, which is a change too
         return data | {"the files": object()}
