@@ -45,6 +45,8 @@ class Checker:
         self._stand_ins = {n: f for n, f in self._stand_ins.items() if n not in briefing.forget}
         self.student.start_cell(Terms())
         self._bound_by_tests -= self._given.set_up(briefing.imports)
+        if not step.run.source:  # a test that this run can do without
+            return Report()
         report = self._test(step) if briefing.is_test else self._cell(step)
         if self.student.lost:
             raise StudentGone

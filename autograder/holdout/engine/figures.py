@@ -31,7 +31,7 @@ def trimmed_png(figure: Any) -> str | None:
         spans.append(slice(inked[0] - padding, inked[-1] + padding + 1))
     trimmed = np.ascontiguousarray(pixels[spans[0], spans[1]])
     png = io.BytesIO()
-    Image.frombytes("RGBA", trimmed.shape[::-1], trimmed.tobytes()).save(
-        png, "png", compress_level=2
-    )
+    image = Image.frombytes("RGBA", trimmed.shape[::-1], trimmed.tobytes())
+    is_opaque = image.getchannel("A").getextrema()[0] == 255
+    (image.convert("RGB") if is_opaque else image).save(png, "png", compress_level=1)
     return base64.b64encode(png.getvalue()).decode()

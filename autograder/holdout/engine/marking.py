@@ -154,7 +154,7 @@ def _marked_steps(cells: list[Cell], plan: Plan) -> Steps:
             briefing = replace(briefing, shared=shared, lent=lent, doubts=known)
             code = compiled(cell.whole_source)
         run = _cell_run(cell, cell.whole_source, index in looked_at, plan)
-        steps[index] = Step(run, briefing, code)
+        steps[index] = Step(replace(run, counts_nans=run.is_test), briefing, code)
     return steps
 
 

@@ -88,6 +88,9 @@ def watching(test: str, scope: dict[str, Any]) -> Iterator[Counter[str]]:
 
     A frame's are left out, since missing values are usual there and the test may not look at them.
     """
+    if not test:
+        yield Counter()
+        return
     names = syntax.names(test)
     values = [scope[name] for name in names.reads - names.binds if name in scope]
     methods = [m for value in values if isinstance(value, type) for m in vars(value).values()]

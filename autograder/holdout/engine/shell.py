@@ -122,7 +122,7 @@ class Shell(InteractiveShell):
         self.outputs.take()
         self.outputs.in_cell = True
         report = Report()
-        with nans.watching(cell.source if cell.is_test else "", self.user_ns) as found:
+        with nans.watching(cell.source if cell.counts_nans else "", self.user_ns) as found:
             result = self.run_cell(cell.source, store_history=True)
         self.outputs.in_cell = False
         error = result.error_before_exec or result.error_in_exec

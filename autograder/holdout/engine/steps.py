@@ -63,6 +63,7 @@ class CellRun:
     stop_at: int = 0
     """The statement that an earlier attempt did not survive."""
     is_test: bool = False
+    counts_nans: bool = False
     ran_for_student: bool = False
     """Then any error that it meets here is the surroundings' doing, and does not end it."""
 

@@ -89,7 +89,8 @@ def _state_in(value: Any) -> Any:
         ]
         return [vars(value), value.__defaults__, closed]
     if issubclass(kind, type):
-        return {name: part for name, part in vars(value).items() if _is_data(name, part)}
+        members = (item for item in vars(value).items() if type(item[1]) is not types.FunctionType)
+        return {name: part for name, part in members if _is_data(name, part)}
     if issubclass(kind, types.ModuleType) or hasattr(kind, "_holdout_end"):
         return None
     return [list(sharing.items(value)), vars(value) if kind.__dictoffset__ else None]

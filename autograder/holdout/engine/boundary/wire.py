@@ -11,7 +11,6 @@ import datetime
 import decimal
 import fractions
 import functools
-import operator
 import pathlib
 import zoneinfo
 from collections.abc import Callable, Iterator, Sequence
@@ -175,17 +174,15 @@ def _has_odd_zone(value: Any) -> bool:
 
 
 def _marked(value: Any) -> Any:
-    """The tree, with such values marked. Mostly it is the very same one."""
+    """The tree, with such values marked."""
     kind = type(value)
     if kind in (bytearray, memoryview, frozendict):
         return _Marked(value)
-    if kind is dict:
-        held = [list(value), list(value.values())]
-        return value if (marked := _marked(held)) is held else dict(zip(*marked, strict=True))
+    if kind is dict and not _NEVER_MARKED.issuperset(map(type, (*value, *value.values()))):
+        return dict(zip(_marked(list(value)), _marked(list(value.values())), strict=True))
     if kind is not list or _NEVER_MARKED.issuperset(map(type, value)):
         return value
-    marked = list(map(_marked, value))
-    return value if all(map(operator.is_, marked, value, strict=True)) else marked
+    return [part if type(part) in _NEVER_MARKED else _marked(part) for part in value]
 
 
 def encode(value: Any, refer: Callable[[Any], list[Any]]) -> list[Buffer]:

@@ -7,7 +7,6 @@ or two wrong answers that agree would pass.
 from dataclasses import replace
 
 from holdout import syntax
-from holdout.engine.compiling import compiled
 from holdout.engine.opinions.trial import Trial, briefed, with_known_stops
 from holdout.engine.steps import Place, Reports, Steps
 from holdout.model import Role
@@ -53,10 +52,7 @@ def steps_for(trial: Trial, steps: Steps, marked: Reports, wanted: list[int]) ->
             if is_same_question or is_used or briefing.place is Place.STUDENT:
                 needed_by_tests |= briefing.reads
             else:
-                idle = replace(briefing, reads=frozenset(), helpers=frozenset())
-                step = replace(
-                    step, run=replace(step.run, source=""), briefing=idle, code=compiled("")
-                )
+                step = replace(step, run=replace(step.run, source=""))
             steps[index] = briefed(step, keeps_stand_ins=False)
         needed |= syntax.names(step.run.source).reads
     return steps

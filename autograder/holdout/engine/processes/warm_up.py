@@ -25,6 +25,7 @@ import matplotlib.pyplot
 figure, axes = matplotlib.pyplot.subplots()
 axes.plot([0, 1], label="a"), axes.scatter([0], [1]), axes.bar([0], [1]), axes.legend()
 axes.set(title="a", xlabel="$x$", ylabel="y")
+axes.axhline(0), axes.vlines([0], 0, 1), axes.locator_params(nbins=4)
 """,
     # A search by brute force has scikit-learn survey the loaded libraries, which it does once.
     "sklearn": """
