@@ -540,6 +540,12 @@ QUESTIONS |= {
         "def push(x, to=[0]):\n    to[0] = x\n    return {'last': to}",
         "earlier, later_ = push(1), push(2)\nassert earlier == {'last': [1]}",
     ),
+    "given-name-of-a-builtin": Question(
+        "picked = list(filter)",
+        "picked = filter",
+        "assert picked is not filter",
+        given="filter = [1]",
+    ),
     "reused-buffer": Question(
         "def pair(x): return np.full(2, x)",
         "room = np.zeros(9)\ndef pair(x):\n    room[:] = x\n    return room[:2]",

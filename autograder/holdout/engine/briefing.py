@@ -86,6 +86,8 @@ class _Reader:
         paths = [self._imported[name] for name in (reads | {"*"}) & self._imported.keys()]
         helpers = self._modules if any(map(is_helper, paths)) else ()
         whole = "\n".join(reversed(sources))
+        answered = self._from_answers()
+        looks = any(claims.asks_which_object(s, self._given_data | answered) for s in sources)
         read_of_answers = (names & reads for names in reversed(self._answers))
         return self._next(
             is_test=True,
@@ -94,10 +96,10 @@ class _Reader:
             reads=reads,
             replaceable=self._defined,
             shared=_shareable(cell),
-            theirs=claims.about_given_data_alone(whole, self._given_data, self._from_answers()),
+            theirs=claims.about_given_data_alone(whole, self._given_data, answered),
             helpers=_helpers_among(helpers),
             modules=self._modules,
-            doubts=frozenset({Doubt.LOOKS} if any(map(claims.asks_which_object, sources)) else ()),
+            doubts=frozenset({Doubt.LOOKS} if looks else ()),
             subjects=next(filter(None, read_of_answers), frozenset()),
         )
 

@@ -8,30 +8,33 @@ from collections.abc import Iterator
 from holdout import syntax
 
 _CHECKING = re.compile("assert|check|verify", re.IGNORECASE)
+_BUILT_IN_CLASSES = {name for name, value in vars(builtins).items() if isinstance(value, type)}
 _NAMES_OF_THE_PROCESS = {"In", "Out", "_", "__builtins__", "get_ipython"}
 _PARTS_OF_THE_PROCESS = {"base", "flags", "strides", "modules", "__main__"}
 
 
-def asks_which_object(source: str) -> bool:
+def asks_which_object(source: str, variables: set[str]) -> bool:
     """Whether it uses `is`, or looks at memory or the shell, which no copy can answer for."""
     names = syntax.names(source)
+    classes = _BUILT_IN_CLASSES - variables - names.binds
     for node in syntax.nodes(source):
         match node:
             case ast.Attribute(attr=part) | ast.alias(name=part) if part in _PARTS_OF_THE_PROCESS:
                 return True
             case ast.Compare(left, operators, others):
                 for operator, *pair in zip(operators, [left, *others], others, strict=False):
-                    if isinstance(operator, ast.Is | ast.IsNot) and not any(map(_is_unique, pair)):
+                    is_plain = any(_is_unique(side, classes) for side in pair)
+                    if isinstance(operator, ast.Is | ast.IsNot) and not is_plain:
                         return True
     return bool((names.reads - names.binds) & _NAMES_OF_THE_PROCESS)
 
 
-def _is_unique(node: ast.AST) -> bool:
+def _is_unique(node: ast.AST, classes: set[str]) -> bool:
     """None, True, a built-in class and the like are the same object in every process."""
     match node:
         case ast.Constant() | ast.Call(ast.Name("type")):
             return True
-    return isinstance(node, ast.Name) and isinstance(getattr(builtins, node.id, None), type)
+    return isinstance(node, ast.Name) and node.id in classes
 
 
 def about_given_data_alone(source: str, given: set[str], answered: set[str]) -> frozenset[str]:
