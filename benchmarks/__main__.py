@@ -38,8 +38,14 @@ def compare(name: str, size: int, scratch: Path, in_depth: bool) -> Timing:
 
     def require_equal(theirs: peers.Scores) -> None:
         for student, scores in theirs.items():
-            if not scores or not scores.items() <= our_scores[student].items():
-                raise SystemExit(f"Scores differ for {student}: {scores}, {our_scores[student]}")
+            mine = our_scores[student]
+            differing = [cell for cell, score in scores.items() if score != mine[cell]]
+            # Only Holdout pays an answer that is right with the student's own wrong function.
+            is_own = name in workloads.SHIPPED and 0 in mine.values()
+            if not scores or not all(is_own and scores[cell] == 0 for cell in differing):
+                raise SystemExit(f"Scores differ for {student}: {scores}, {mine}")
+            for cell in differing:
+                print(f"  {student} is paid for {cell}, which fails with the stand-ins")
 
     one, several = peers.stock([copies["one"]], name), peers.stock([copies["sample"]], name)
     require_equal(peers.scores(copies["sample"], name))

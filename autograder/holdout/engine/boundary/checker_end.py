@@ -1,20 +1,16 @@
 """The checker's end of the boundary. Requests go out as pickles; replies come back by wire."""
 
-import contextlib
-import inspect
-import pickle
 import sys
-import types
 from collections import Counter
-from collections.abc import Callable, Generator
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any, NoReturn
 
 from holdout.engine import nans
-from holdout.engine.boundary import changes, errands, handles, keeping, sharing, wire
+from holdout.engine.boundary import changes, errands, handles, sharing, wire
 from holdout.engine.boundary.errors import Errors
 from holdout.engine.boundary.handles import Handle, is_handle
-from holdout.engine.boundary.pickling import RequestPickler
+from holdout.engine.boundary.sending import Sender
 from holdout.engine.boundary.witness import Witness
 from holdout.engine.channel import Buffer, Channel
 from holdout.engine.doubts import Doubt
@@ -68,12 +64,8 @@ class CheckerEnd:
         """It goes up whenever the student's variables may have changed."""
         self.lost = False
         self._handles: dict[int, Any] = {}
-        self._callbacks: dict[int, Callable[..., Any]] = {}
-        self._twinned: dict[int, Any] = {}  # kept alive, so that their ids stay theirs
-        self._sent_as_handles: set[int] = set()
-        self._sent_own = False
         self._errors = Errors(self.given_classes, self._handle)
-        self._pickler = RequestPickler(self._reduce)
+        self._sender = Sender(self.given_classes)
         self.start_cell(Terms())
 
     def start_cell(self, terms: Terms) -> None:
@@ -112,9 +104,9 @@ class CheckerEnd:
             target = self._handles[function] if isinstance(function, int) else function
             function, args = errands.with_numpy_errors, (errors, target, *args)
         request = self._pickled((True, function, args, kwargs))
-        if self._sent_own:
+        if self._sender.has_tests_own:
             self.doubt(Doubt.TESTS_OWN)
-        values = changes.arguments([*args, *kwargs.values()], self._sent_as_handles)
+        values = changes.arguments([*args, *kwargs.values()], self._sender.as_handles)
         if terms.witness:
             terms.witness.before_call(values)
         kind, (result, changed) = self._request(request, values, self._sifted)
@@ -150,10 +142,8 @@ class CheckerEnd:
 
     def _pickled(self, request: tuple[Any, ...]) -> list[Buffer]:
         self.traffic.requests += 1
-        self._sent_as_handles.clear()
-        self._sent_own = False
         try:
-            return self._pickler.message(request, b"?")
+            return self._sender.request(request)
         except Exception:
             self.doubt(Doubt.REFUSED)
             raise
@@ -215,18 +205,16 @@ class CheckerEnd:
         try:
             if key in self.terms.barred:
                 raise RuntimeError("a question cannot be answered by its own stand-in")
-            return self._pickler.message((None, self._call_back(key, args, kwargs)))
+            return self._sender.result(self._call_back(key, args, kwargs))
         except Exception as error:
-            # Only its class and text, because the error may hold the test's frames and objects.
-            kind = next(k for k in type(error).__mro__ if _is_importable(k))
-            return [pickle.dumps((kind, str(error)))]
+            return self._sender.error(error)
 
     def _call_back(self, key: int, args: list[Any], kwargs: dict[str, Any]) -> Any:
         """Copies serve as well as the originals unless the function changes or keeps them."""
         values = [v for v in (*args, *kwargs.values()) if changes.is_container(v)]
         values = [value for value in values if not is_handle(value)]
         before = _traces(values)
-        results: list[Any] = [[], self._callbacks[key](*args, **kwargs)]
+        results: list[Any] = [[], self._sender.callbacks[key](*args, **kwargs)]
         unshared, count = map(sys.getrefcount, results)
         if _traces(values) != before or (count > unshared and changes.is_container(results[1])):
             self.doubt(Doubt.SHARED)
@@ -261,30 +249,6 @@ class CheckerEnd:
             self.doubt(Doubt.ODD_ERROR)
         return error
 
-    def _reduce(self, value: Any) -> Any:
-        """How to send a value that must not, or cannot, be pickled in the usual way."""
-        kind: Any = type(value)
-        original = value
-        if issubclass(kind, tuple | BaseException) and not is_handle(value):
-            original = getattr(value, "holdout_original", value)
-        if is_handle(original):
-            self._sent_as_handles.add(id(value))
-            return keeping.original, (original._holdout_key,)
-        self._sent_own |= "__main__" in (kind.__module__, getattr(value, "__module__", ""))
-        if _is_notebooks_object(value):
-            self._twinned[id(value)] = value
-            return errands.twin, (id(value), kind), vars(value)
-        if isinstance(value, type) and self.given_classes.get(value.__name__) is value:
-            return errands.look_up, (value.__name__,)
-        if issubclass(kind, Generator):
-            return errands.iterator, (lambda: next(value),)
-        if _stays_here(value):
-            self._sent_own = True
-            self._callbacks[id(value)] = value
-            name = getattr(value, "__name__", "function")
-            return errands.callback, (id(value), name, _bare_signature(value))
-        return None
-
 
 def _traces(values: list[Any]) -> list[object]:
     return [*map(sys.getrefcount, values), *map(changes.fingerprint, values)]
@@ -292,37 +256,3 @@ def _traces(values: list[Any]) -> list[object]:
 
 def _numpy_errors_since(before: dict[str, str]) -> dict[str, str]:
     return dict(sys.modules["numpy"].geterr().items() - before.items())
-
-
-def _stays_here(value: Any) -> bool:
-    """A test's own functions are only ever called back, so their code never crosses."""
-    kind = type(value)
-    if kind is types.FunctionType:
-        is_local = value.__module__ == "__main__" or "<" in value.__qualname__
-        return is_local and not _is_importable(value)
-    if kind is types.MethodType or kind is types.BuiltinMethodType:
-        owner = value.__self__
-        return owner is not None and not isinstance(owner, type | types.ModuleType)
-    return kind.__module__ == "unittest.mock" and callable(value)
-
-
-def _is_importable(thing: Any) -> bool:
-    return getattr(sys.modules.get(thing.__module__), thing.__name__, None) is thing
-
-
-def _is_notebooks_object(value: Any) -> bool:
-    *own, _ = type(value).__mro__
-    is_plain = all(kind.__module__ == "__main__" and "__slots__" not in vars(kind) for kind in own)
-    return bool(own) and is_plain
-
-
-def _bare_signature(function: Any) -> inspect.Signature | None:
-    """Its parameters, without defaults or annotations, which could hold expected values."""
-    with contextlib.suppress(TypeError, ValueError, NameError):
-        return inspect.Signature(
-            [
-                p.replace(annotation=p.empty, default=p.empty if p.default is p.empty else None)
-                for p in inspect.signature(function).parameters.values()
-            ]
-        )
-    return None
