@@ -15,6 +15,7 @@ def shadowed(cells: dict[int, Cell], plan: Plan) -> frozenset[str]:
     theirs = [syntax.names(cell.source) for cell in cells.values() if cell.is_students]
     given = [syntax.names(cell.source) for cell in cells.values() if cell.role is Role.LOCKED]
     code = {*vars(builtins), *(name for n in given for name in n.imports | n.defines)}
+    code -= {*(n.binds - n.imports - n.defines) for n in given}  # whose copies are compared
     solutions = {*briefing.forget for briefing in plan.briefings.values()}
     return frozenset({*(names.binds - names.imports) for names in theirs} & code - solutions)
 
