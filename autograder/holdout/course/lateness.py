@@ -50,12 +50,17 @@ class Deadlines:
         self.zone = self._zone()
         self._due: datetime | None = None
         self._extra: dict[str, timedelta | None] = {}
-        if self._policy.percent_per_day and has_gradebook(course):
+        if has_gradebook(course):
             self._read_gradebook()
         if assignment in self._policy.due:
             self._due = self._time("due", self._policy.due[assignment])
         self._extensions, self._times = map(self._by_student, ("extensions", "handed_in"))
         self._deliveries = Ledger(course, assignment).collection().deliveries if self._due else {}
+
+    @property
+    def due(self) -> datetime | None:
+        """The class's deadline, in the course's time zone or else in UTC."""
+        return self._due and self._due.astimezone(self.zone or UTC)
 
     @property
     def is_on(self) -> bool:
@@ -71,7 +76,7 @@ class Deadlines:
 
     def late(self, student: str) -> Late | None:
         """None if it was on time. Raises TimeUnknown if nothing says."""
-        if self._due is None:
+        if self._due is None or not self.is_on:
             return None
         extended = self._due + (self._extra.get(student) or timedelta())
         deadline = self._extensions.get(student, extended)
