@@ -1,13 +1,15 @@
 """The command line, as its user meets it."""
 
 import os
+import re
 import subprocess
 import sys
+import tomllib
 from subprocess import PIPE
 
 import pytest
 
-from courses import TestCourse, answer, cell, graded, holdout, write
+from courses import ROOT, Outcome, TestCourse, answer, cell, graded, holdout, write
 from sample import RIGHT, sample_course
 
 
@@ -20,6 +22,22 @@ def test_help_imports_nothing_heavy():
     code = "import sys, holdout.cli; print(*{'nbgrader', 'IPython', 'numpy'} & set(sys.modules))"
     assert subprocess.check_output([sys.executable, "-c", code], text=True).strip() == ""
     assert "Exit codes" in holdout("grade", "--help").text
+
+
+def test_help_lists_each_command_once_under_its_reader():
+    sections = re.findall(r"^for (\w+):\n((?:  .*\n)+)", holdout("--help").text, re.MULTILINE)
+    listed = {reader: re.findall(r"^  (\w+)", text, re.MULTILINE) for reader, text in sections}
+    assert [*listed] == ["students", "lecturers", "instructors", "authors"]
+    assert listed["students"] == ["check"] and "audit" in listed["authors"]
+    assert {"collect", "grade", "mark", "export"} < {*listed["instructors"]}
+    accepted = re.findall(r"\w+", holdout("?").text.partition("choose from")[2].partition(")")[0])
+    assert [name for names in listed.values() for name in names] == accepted
+    assert holdout("grade", "--help").text.startswith("usage: holdout grade [-h]")
+
+
+def test_the_version_is_the_projects():
+    version = tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["version"]
+    assert holdout("--version") == Outcome(0, f"holdout {version}\n")
 
 
 @pytest.mark.parametrize(

@@ -3,6 +3,7 @@
 import argparse
 from pathlib import Path
 from typing import Any, NoReturn
+lazy from importlib import metadata
 
 from holdout.cli import lms_arguments, mark_arguments, options
 
@@ -12,18 +13,93 @@ class _Parser(argparse.ArgumentParser):
         self.exit(2, f"holdout: {message}. See `{self.prog} --help`.\n")
 
 
+class _Version(argparse.Action):
+    """It looks the version up only when asked, since that is slow."""
+
+    def __call__(self, parser: argparse.ArgumentParser, *_: Any, **__: Any) -> NoReturn:
+        try:
+            print("holdout", metadata.version("holdout-course"))
+        except metadata.PackageNotFoundError:
+            parser.exit(2, "holdout: This copy is not installed, so it has no version.\n")
+        parser.exit()
+
+
+class _Reader:
+    """Commands that are added through it are listed under its heading in `holdout --help`."""
+
+    def __init__(self, commands: Any, heading: str) -> None:
+        self._commands, self.lines = commands, [f"{heading}:"]
+
+    def add_parser(self, name: str, help: str, **more: Any) -> Any:
+        self.lines.append(f"  {name:<11} {help}")
+        return self._commands.add_parser(name, **more)
+
+
 def build_parser() -> argparse.ArgumentParser:
     parser = _Parser(
         prog="holdout",
+        usage="%(prog)s [-h] [--version] COMMAND ...",
         description="A course on evaluating regression models, and a grader for nbgrader courses.",
-        epilog=options.EPILOG,
+        formatter_class=argparse.RawDescriptionHelpFormatter,
     )
-    commands = parser.add_subparsers(dest="command", required=True, metavar="COMMAND")
-    for add in (_add_starting, _add_authoring, _add_grading):
-        add(commands)
-    mark_arguments.add_commands(commands)
-    lms_arguments.add_commands(commands)
+    parser.add_argument("--version", action=_Version, nargs=0, help="show the version and exit")
+    commands = parser.add_subparsers(
+        prog="holdout", dest="command", required=True, metavar="COMMAND", help=argparse.SUPPRESS
+    )
+    readers = {
+        "for students": [_add_checking],
+        "for lecturers": [_add_lecturing],
+        "for instructors": [
+            _add_starting,
+            _add_releasing,
+            lms_arguments.add_commands,
+            _add_grading,
+            mark_arguments.add_commands,
+        ],
+        "for authors": [_add_authoring],
+    }
+    sections = []
+    for heading, adders in readers.items():
+        reader = _Reader(commands, heading)
+        for add in adders:
+            add(reader)
+        sections.append("\n".join(reader.lines))
+    parser.epilog = "\n\n".join([*sections, options.EPILOG])
     return parser
+
+
+def _add_checking(commands: Any) -> None:
+    check = options.command(
+        commands,
+        "check",
+        "run a notebook's visible tests, as a student",
+        "It runs a copy from top to bottom as the grader would, and needs no course folder.",
+    )
+    check.add_argument("notebook", type=Path, metavar="NOTEBOOK")
+    check.add_argument(
+        "--timeout",
+        type=options.positive,
+        default=30,
+        metavar="SECONDS",
+        help="for a cell; default: 30",
+    )
+
+
+def _add_lecturing(commands: Any) -> None:
+    slides = options.command(
+        commands, "slides", "build the lectures as slides and reading pages that work offline"
+    )
+    slides.add_argument(
+        "--output", type=Path, default=Path("build/lectures"), metavar="DIR", help="%(default)s"
+    )
+
+    lab = options.command(
+        commands,
+        "lab",
+        "open JupyterLab, with nbgrader's formgrader",
+        "Choose Nbgrader > Formgrader. Its Generate, Autograde and feedback buttons run Holdout.",
+    )
+    lab.add_argument("options", nargs="*", metavar="-- OPTION", help="passed on to JupyterLab")
 
 
 def _add_starting(commands: Any) -> None:
@@ -44,23 +120,8 @@ def _add_starting(commands: Any) -> None:
     )
     init.add_argument("folder", type=Path, metavar="DIR", help="where the course goes")
 
-    check = options.command(
-        commands,
-        "check",
-        "run a notebook's visible tests, as a student",
-        "It runs a copy from top to bottom as the grader would, and needs no course folder.",
-    )
-    check.add_argument("notebook", type=Path, metavar="NOTEBOOK")
-    check.add_argument(
-        "--timeout",
-        type=options.positive,
-        default=30,
-        metavar="SECONDS",
-        help="for a cell; default: 30",
-    )
 
-
-def _add_authoring(commands: Any) -> None:
+def _add_releasing(commands: Any) -> None:
     release = options.command(
         commands,
         "release",
@@ -70,40 +131,6 @@ def _add_authoring(commands: Any) -> None:
     )
     options.optional_assignment(release)
     release.add_argument("--skip-checks", action="store_true", help="release without checking")
-
-    audit = options.command(
-        commands,
-        "audit",
-        "test an assignment's tests",
-        "It grades the solution, a blank, known answers and small mutations of the solution. "
-        "Known answers are in ANSWERS/<assignment>/<answer cell>.py, each after a line "
-        "`# %% right: description` or `# %% wrong: description`; the latter may be followed by "
-        "`# mistake: expected name`. If a surviving mutant is still a right answer, copy its line "
-        "(from the cell's name on) to ANSWERS/<assignment>/equivalent-mutants.txt and add "
-        "` # the reason`.",
-    )
-    options.optional_assignment(audit)
-    audit.add_argument("--answers", type=Path, metavar="ANSWERS", help="default: tests/answers")
-    audit.add_argument("--no-mutants", action="store_true", help="try only the known answers")
-    options.jobs_option(audit)
-
-    gradescope = options.command(
-        commands,
-        "gradescope",
-        "build a Gradescope autograder",
-        "The zip holds the released tests and your solution, so keep it from students.",
-    )
-    gradescope.add_argument("assignment", metavar="ASSIGNMENT")
-    gradescope.add_argument(
-        "--output", type=Path, metavar="ZIP", help="default: build/ASSIGNMENT-gradescope.zip"
-    )
-
-    slides = options.command(
-        commands, "slides", "build the lectures as slides and reading pages that work offline"
-    )
-    slides.add_argument(
-        "--output", type=Path, default=Path("build/lectures"), metavar="DIR", help="%(default)s"
-    )
 
 
 def _add_grading(commands: Any) -> None:
@@ -123,10 +150,31 @@ def _add_grading(commands: Any) -> None:
     grade.add_argument("--scheduler", metavar="ADDRESS", help="send the jobs to a Dask cluster")
     options.engine_options(grade)
 
-    lab = options.command(
+    gradescope = options.command(
         commands,
-        "lab",
-        "open JupyterLab, with nbgrader's formgrader",
-        "Choose Nbgrader > Formgrader. Its Generate, Autograde and feedback buttons run Holdout.",
+        "gradescope",
+        "build a Gradescope autograder",
+        "The zip holds the released tests and your solution, so keep it from students.",
     )
-    lab.add_argument("options", nargs="*", metavar="-- OPTION", help="passed on to JupyterLab")
+    gradescope.add_argument("assignment", metavar="ASSIGNMENT")
+    gradescope.add_argument(
+        "--output", type=Path, metavar="ZIP", help="default: build/ASSIGNMENT-gradescope.zip"
+    )
+
+
+def _add_authoring(commands: Any) -> None:
+    audit = options.command(
+        commands,
+        "audit",
+        "test an assignment's tests",
+        "It grades the solution, a blank, known answers and small mutations of the solution. "
+        "Known answers are in ANSWERS/<assignment>/<answer cell>.py, each after a line "
+        "`# %% right: description` or `# %% wrong: description`; the latter may be followed by "
+        "`# mistake: expected name`. If a surviving mutant is still a right answer, copy its line "
+        "(from the cell's name on) to ANSWERS/<assignment>/equivalent-mutants.txt and add "
+        "` # the reason`.",
+    )
+    options.optional_assignment(audit)
+    audit.add_argument("--answers", type=Path, metavar="ANSWERS", help="default: tests/answers")
+    audit.add_argument("--no-mutants", action="store_true", help="try only the known answers")
+    options.jobs_option(audit)
