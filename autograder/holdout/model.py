@@ -101,6 +101,15 @@ class Limits:
 
 
 @dataclass(frozen=True)
+class Delimiters:
+    """What begins and ends each kind of region that is cut from the handout."""
+
+    solution: tuple[str, str] = ("BEGIN SOLUTION", "END SOLUTION")
+    hidden_tests: tuple[str, str] = ("BEGIN HIDDEN TESTS", "END HIDDEN TESTS")
+    mark_scheme: tuple[str, str] = ("BEGIN MARK SCHEME", "END MARK SCHEME")
+
+
+@dataclass(frozen=True)
 class Assignment:
     name: str
     masters: tuple[MasterNotebook, ...]
@@ -116,6 +125,7 @@ class Assignment:
     """Whether a hidden assertion's message is shown even if it is not marked as a hint."""
     explained_calls: tuple[str, ...] = ()
     """Those by which the instructor's explanations recognise a wrong answer."""
+    delimiters: Delimiters = Delimiters()
 
     @property
     def modules(self) -> list[str]:
@@ -130,7 +140,7 @@ class Note:
     text: str
     needs_look: bool = False
     for_staff: bool = False
-    """Kept from the student, because it quotes code that may have seen a hidden input."""
+    """Kept from the student, as it may quote a hidden input or raise a suspicion."""
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ from holdout import files
 from holdout.course.course import Course
 from holdout.course.gradebook import find_assignment
 from holdout.errors import HoldoutError
-from holdout.model import Assignment, Cell, MasterNotebook, NotGradable, Role
+from holdout.model import Assignment, Cell, Delimiters, MasterNotebook, NotGradable, Role
 from holdout.repair import reading
 from holdout.repair.choosing import landmarks
 
@@ -51,6 +51,7 @@ def load_assignment(course: Course, gradebook: api.Gradebook, name: str) -> Assi
         landmarks=_landmarks_of_others(course, name),
         examples=course.settings.examples,
         assert_messages=course.settings.assert_messages,
+        delimiters=_delimiters(course),
     )
 
 
@@ -157,6 +158,17 @@ def _without_secrets(course: Course, cell: Cell, solutions: bool = False) -> str
         cutter.enforce_metadata = cutter.check_attachment_leakage = False
         cutter.preprocess(notebook, {})
     return str(node.source)
+
+
+def _delimiters(course: Course) -> Delimiters:
+    solution = course.generation_step(preprocessors.ClearSolutions)
+    tests = course.generation_step(preprocessors.ClearHiddenTests)
+    scheme = course.generation_step(preprocessors.ClearMarkScheme)
+    return Delimiters(
+        (solution.begin_solution_delimeter, solution.end_solution_delimeter),
+        (tests.begin_test_delimeter, tests.end_test_delimeter),
+        (scheme.begin_mark_scheme_delimeter, scheme.end_mark_scheme_delimeter),
+    )
 
 
 def _landmarks_of_others(course: Course, name: str) -> dict[str, frozenset[str]]:

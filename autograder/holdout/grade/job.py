@@ -11,6 +11,7 @@ from holdout.engine.notebook_runner import NotebookRunner
 from holdout.engine.plan import Plan
 from holdout.engine.steps import Report, Reports
 from holdout.files import collides
+from holdout.grade.copying.withheld import withheld_text
 from holdout.model import (
     Assignment,
     Cell,
@@ -42,6 +43,22 @@ def grade_submission(
 
     With `seeks_gaps`, functions that have full marks are compared with the solution too.
     """
+    results = [*_grade_notebooks(engine, assignment, plans, files, outputs, seeks_gaps)]
+    # Markers see the notes of a notebook that was graded.
+    at = next((i for i, result in enumerate(results) if result.status is Status.GRADED), 0)
+    if notes := withheld_text(assignment, files):
+        results[at] = replace(results[at], notes=(*notes, *results[at].notes))
+    return tuple(results)
+
+
+def _grade_notebooks(
+    engine: Engine,
+    assignment: Assignment,
+    plans: dict[str, Plan],
+    files: Files,
+    outputs: bool,
+    seeks_gaps: bool,
+) -> NotebookResults:
     try:
         found = find_notebooks(assignment, files)
     except NotGradable as problem:

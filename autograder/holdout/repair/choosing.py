@@ -38,7 +38,7 @@ def landmarks(cells: Iterable[Cell]) -> frozenset[str]:
 
 def find_notebooks(assignment: Assignment, files: Files) -> Found:
     """Each notebook repaired, or else the reason why it cannot be graded."""
-    paths = sorted(path for path, data in files.items() if _may_be_notebook(path, data))
+    paths = sorted(path for path, data in files.items() if may_be_notebook(path, data))
     if len(paths) > MAX_CANDIDATES:
         raise NotGradable(Status.TOO_LARGE, f"It has more than {MAX_CANDIDATES} notebooks.")
     candidates: dict[str, dict[str, list[Cell]]] = {h.name: {} for h in assignment.masters}
@@ -91,7 +91,7 @@ def _with_editable_files(assignment: Assignment, found: Found) -> Found:
     return Found(found.notebooks | noted, found.other_files | lacking)
 
 
-def _may_be_notebook(path: str, data: bytes) -> bool:
+def may_be_notebook(path: str, data: bytes) -> bool:
     return ".ipynb" in path.lower().rpartition("/")[2] or (
         b'"cells"' in data[:2000] and b'"nbformat"' in data[:2000] + data[-2000:]
     )

@@ -24,7 +24,7 @@ def marked_pass(
         results = grade_submission(engine, assignment, plans, submitted, outputs=False)
     except NotGradable as problem:
         results = not_graded(assignment, problem)
-    for note in _notes(*results):
+    for note in _notes(*results, for_staff=True):
         print(note, file=sys.stderr)
     refusals = _notes(*(result for result in results if result.status in _BEFORE_ANY_RUN))
     if (status := overall_status(results)) is not Status.GRADED:
@@ -45,8 +45,9 @@ def marked_pass(
     return Outcome(refusals + later, tests, math.fsum(test.get("score", 0) for test in tests))
 
 
-def _notes(*results: NotebookResult) -> list[str]:
-    return [*dict.fromkeys(note.text for result in results for note in result.notes)]
+def _notes(*results: NotebookResult, for_staff: bool = False) -> list[str]:
+    notes = (note for result in results for note in result.notes)
+    return [*dict.fromkeys(note.text for note in notes if for_staff or not note.for_staff)]
 
 
 def _test(verdict: Verdict) -> Test:
