@@ -3,6 +3,9 @@ c = get_config()  # noqa: F821
 c.CourseDirectory.course_id = "holdout"
 c.CourseDirectory.release_directory = "assignments"
 
+# `holdout release` fills in each {{@points}}. This has `nbgrader generate_assignment` do so too.
+c.GenerateAssignment.preprocessors.insert(1, "holdout.course.points.FillPoints")
+
 # Seconds that one cell may take.
 c.Execute.timeout = 30
 

@@ -81,6 +81,23 @@ def test_each_written_question_has_a_mark_scheme_and_sample_answers(path):
         assert "\n---\n" in known_answers(path, cell, ".md")
 
 
+@each_assignment
+def test_points_are_stated_only_in_the_metadata_and_the_rest_agrees(path):
+    graded = [cell for cell in cells(path) if cell.metadata.nbgrader.grade]
+    totals = {"code": 0, "markdown": 0}
+    for cell in graded:
+        totals[cell.cell_type] += cell.metadata.nbgrader.points
+        if cell.cell_type == "markdown":
+            lines = re.findall(r"^- (\d+) points?:", cell.source, flags=re.MULTILINE)
+            assert sum(map(int, lines)) == cell.metadata.nbgrader.points
+    assert not re.search(r"\(\d+ points?\)|Tests: \d", path.read_text(encoding="utf-8"))
+    row = rf"\| {path.stem} \|.*\| {totals['code']} \| {totals['markdown']} \|"
+    assert re.search(row, (ROOT / "docs/author.md").read_text(encoding="utf-8"))
+    handout = cells(ROOT / "assignments" / path.relative_to(ROOT / "source"))
+    headed = re.findall(r"\((\d+) points?\)", "".join(cell.source for cell in handout))
+    assert sum(map(int, headed)) == sum(totals.values())
+
+
 def test_known_answers_expect_sixty_different_mistakes():
     answers = "".join(p.read_text(encoding="utf-8") for p in ROOT.glob("tests/answers/*/*.py"))
     assert len(set(re.findall(r"^# mistake: (.+)$", answers, flags=re.MULTILINE))) >= 60

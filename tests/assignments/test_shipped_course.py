@@ -58,6 +58,13 @@ def test_stock_nbgrader_gives_the_same_scores(root, name):
     assert len({str(scores) for scores in stock.values()}) > 1
 
 
+def test_stock_nbgrader_fills_in_the_points_too(tmp_path):
+    assert holdout("init", tmp_path).code == 0
+    TestCourse(tmp_path).nbgrader("generate_assignment", "hw1", "--force")
+    handout = "assignments/hw1/hw1.ipynb"
+    assert (tmp_path / handout).read_bytes() == (ROOT / handout).read_bytes()
+
+
 def test_stock_feedback_shows_no_hidden_test(root):
     course = TestCourse(root, assignment="hw1")
     (student,) = hand_in(Course(root), "hw1", 1)

@@ -17,7 +17,8 @@ def test_a_student_can_unpack_it_and_work(course, tmp_path):
     contents = unzipped(path)
     names = ("README.txt", "data.csv", "environment.yml", "ps1.ipynb")
     assert sorted(contents) == [f"ps1/{name}" for name in names]
-    assert len(contents["ps1/README.txt"].splitlines()) == 3
+    terms, *steps = contents["ps1/README.txt"].splitlines()
+    assert (terms, len(steps)) == (b"ps1 is worth 10 points.", 3)
     assert not any(b"1234567" in data or b"twice_as" in data for data in contents.values())
     zipfile.ZipFile(path).extractall(tmp_path / "home")
     notebook = nbformat.read(tmp_path / "home/ps1/ps1.ipynb", 4)

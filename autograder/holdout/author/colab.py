@@ -1,6 +1,5 @@
 """The handout as notebooks that need no files beside them."""
 
-import json
 from typing import Any
 
 import nbformat
@@ -8,6 +7,7 @@ from nbgrader.utils import compute_checksum
 
 from holdout.author import handout
 from holdout.author.pictures import with_pictures
+from holdout.author.terms import Terms, with_first_cell
 from holdout.course.assignments import linked_attachments
 from holdout.course.course import Course
 from holdout.errors import HoldoutError
@@ -28,7 +28,8 @@ def build(course: Course, name: str, allowed: list[str]) -> tuple[Files, list[st
     zipped = handout.zipped(carried, dict.fromkeys(assignment.editable_files, setup_cell.EDITABLE))
     _require_room(len(zipped) * 4 // 3, released)  # before copies of it can fill the memory
     setup = setup_cell.source_for(zipped) if carried else ""
-    notebooks = {path: _standing_alone(released[path], setup, carried) for path in paths}
+    dated = Terms.of(course, assignment).in_notebook
+    notebooks = {path: _standing_alone(dated(released[path]), setup, carried) for path in paths}
     _require_room(max(map(len, notebooks.values())), released)
     handout.require_no_leaks(assignment, notebooks, allowed)
     return notebooks, sorted(carried)
@@ -48,11 +49,8 @@ def _standing_alone(released: bytes, setup: str, files: Files) -> bytes:
     for cell in notebook["cells"]:
         if cell["cell_type"] == "markdown":
             _inline_pictures(cell, files)
-    if setup:
-        has_ids = notebook["nbformat_minor"] >= 5
-        notebook["cells"].insert(0, _folded(setup) | ({"id": _SETUP_ID} if has_ids else {}))
     notebook["metadata"].setdefault("colab", {"provenance": []})
-    return f"{json.dumps(notebook, indent=1, sort_keys=True)}\n".encode()
+    return with_first_cell(notebook, _folded(setup) if setup else None, _SETUP_ID)
 
 
 def _inline_pictures(cell: dict[str, Any], files: Files) -> None:

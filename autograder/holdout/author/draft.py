@@ -16,6 +16,7 @@ from traitlets.config import Config
 from holdout.author.leftovers import ClearLeftovers
 from holdout.course.assignments import load_assignment, read_source
 from holdout.course.course import Course
+from holdout.course.points import FillPoints
 from holdout.engine import scoring
 from holdout.engine.engine import Engine
 from holdout.engine.notebook_runner import NotebookRunner
@@ -72,7 +73,10 @@ class _Complaints(logging.Handler):
 def _generate(converter: GenerateAssignment, name: str) -> None:
     # nbgrader refuses some attachments in a mark scheme, and misses the rest. We remove them all.
     converter.update_config(Config(ClearMarkScheme={"check_attachment_leakage": False}))
-    converter.preprocessors = [*converter.preprocessors, ClearLeftovers]
+    steps = [*converter.preprocessors, ClearLeftovers]
+    # A header may have placeholders too, so they are filled once it is in.
+    steps.insert(int("IncludeHeaderFooter" in str(steps[0])), FillPoints)
+    converter.preprocessors = steps
     complaints = _Complaints()
     converter.log = logging.Logger("release")
     converter.log.addHandler(complaints)

@@ -9,13 +9,14 @@ from pathlib import Path
 from holdout import bundle, files
 from holdout.author.draft import drafted
 from holdout.author.leaks import find_leaks
+from holdout.author.terms import Terms
 from holdout.course.course import Course
 from holdout.errors import HoldoutError
 from holdout.model import Assignment, Files, NotGradable
 from holdout.repair.reading import read_notebook, to_cell
 from holdout.text import valid_utf8
 
-_ENVIRONMENT = "environment.yml"
+_ENVIRONMENT, _README = "environment.yml", "README.txt"
 
 
 def build(course: Course, name: str, allowed: list[str]) -> tuple[bytes, list[str]]:
@@ -23,9 +24,14 @@ def build(course: Course, name: str, allowed: list[str]) -> tuple[bytes, list[st
     assignment, released = fit_release(course, name, allowed)
     own = course.root / course.folders.release_directory / _ENVIRONMENT
     environment = own if own.is_file() else bundle.course_folder() / "assignments" / _ENVIRONMENT
-    contents = {_ENVIRONMENT: environment.read_bytes()} | released
+    terms = Terms.of(course, assignment)
     notebooks = sorted(f"{master.name}.ipynb" for master in assignment.masters)
-    contents = {"README.txt": _instructions(notebooks, contents[_ENVIRONMENT])} | contents
+    contents = {_ENVIRONMENT: environment.read_bytes()} | released
+    contents |= {path: terms.in_notebook(released[path]) for path in notebooks}
+    if files.collides(_README, contents):  # the instructor's own, which a notebook might read
+        contents.setdefault("ABOUT.txt", terms.sentence())
+    else:
+        contents[_README] = terms.sentence() + _instructions(notebooks, contents[_ENVIRONMENT])
     return zipped({f"{name}/{path}": data for path, data in contents.items()}, {}), sorted(contents)
 
 

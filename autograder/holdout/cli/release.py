@@ -11,7 +11,10 @@ from holdout.errors import CHECKS_FAILED, OK
 from holdout.model import Assignment
 lazy from holdout.author.draft import drafted, faults_of_solution_and_blank
 lazy from holdout.author.release import publish
+lazy from holdout.author.terms import total_of
 lazy from holdout.course.course import Course
+lazy from holdout.course.points import in_words
+lazy from holdout.mark.questions import markables
 
 
 def run(args: Namespace) -> int:
@@ -38,10 +41,23 @@ def release(course: Course, engine: Engine | None, name: str) -> bool:
         for line in publish(course, draft):
             print(f"{name}: {common.printable(line)}, which you removed.")
     _mention_messages(draft.assignment)
-    points = sum(cell.points or 0 for h in draft.assignment.masters for cell in h.cells)
+    _mention_schemes(course, draft.assignment)
+    points = total_of(draft.assignment)
     checked = "; the solution passes and a blank earns nothing" if engine else ""
-    print(f"Released {name} to {common.nearby(course.release(name))} ({points:g} points{checked}).")
+    print(f"Released {name} to {common.nearby(course.release(name))} ({points}{checked}).")
     return True
+
+
+def _mention_schemes(course: Course, assignment: Assignment) -> None:
+    """Lines may also be deductions, or levels of which the best is worth all the points."""
+    for question in markables(course, assignment).values():
+        prices = [item.points for item in question.scheme.rubric().items if item.points > 0]
+        points = question.cell.points or 0
+        if prices and all(abs(best - points) > 0.01 for best in (sum(prices), max(prices))):
+            print(
+                f"{assignment.name}: {question.cell.name} is worth {in_words(points)}, but the "
+                f"lines of its mark scheme add up to {in_words(sum(prices))}."
+            )
 
 
 def _mention_messages(assignment: Assignment) -> None:

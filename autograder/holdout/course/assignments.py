@@ -20,6 +20,7 @@ from nbgrader import api, preprocessors, utils
 from holdout import files
 from holdout.course.course import Course
 from holdout.course.gradebook import find_assignment
+from holdout.course.points import filled
 from holdout.errors import HoldoutError
 from holdout.model import Assignment, Cell, Delimiters, MasterNotebook, NotGradable, Role
 from holdout.repair import reading
@@ -69,6 +70,13 @@ def read_source(path: Path) -> dict[str, Any]:
         raise HoldoutError(f"{path} {problem.reason}. Restore it from a backup.") from None
 
 
+def source_cells(course: Course, path: Path) -> list[dict[str, Any]]:
+    """A source notebook's, between those of the course's header and footer."""
+    around = course.generation_step(preprocessors.IncludeHeaderFooter)
+    parts = [course.root / part for part in (around.header, path, around.footer) if part]
+    return [raw for part in parts for raw in read_source(part)["cells"]]
+
+
 def links(markdown: str) -> set[str]:
     """The address of each picture and link that the text displays."""
     found = filter(None, _ADDRESS.findall(str(_to_html(markdown))))
@@ -89,13 +97,12 @@ def _master(course: Course, notebook: api.Notebook, path: Path) -> MasterNoteboo
     kernel = json.loads(notebook.kernelspec or "{}")
     if kernel.get("language", "python") != "python":
         raise HoldoutError(f"{path.name} is not in Python. Grade it with `nbgrader autograde`.")
-    around = course.generation_step(preprocessors.IncludeHeaderFooter)
-    parts = [course.root / part if part else None for part in (around.header, path, around.footer)]
-    raw_cells = [raw for part in parts if part for raw in read_source(part)["cells"]]
+    points = {cell.name: cell.max_score for cell in (*notebook.grade_cells, *notebook.task_cells)}
     stored = {cell.name: cell for cell in notebook.source_cells}
     cells, solutions = [], {}
-    for raw in raw_cells:
+    for raw in source_cells(course, path):
         cell = reading.to_cell(raw)
+        cell = replace(cell, source=filled(cell.source, cell.name, points))
         if cell.name in stored:
             cells.append(_from_gradebook(course, notebook, stored.pop(cell.name), raw))
             if cells[-1].role is Role.ANSWER:

@@ -9,6 +9,7 @@ from nbgrader import preprocessors
 
 from holdout.course.assignments import read_source
 from holdout.course.course import Course
+from holdout.course.points import filled
 from holdout.course.rubrics import question_id
 from holdout.mark.scheme import Scheme, read_scheme
 from holdout.model import Assignment, Cell, MasterNotebook, Output, RanCell, Role
@@ -123,7 +124,10 @@ class _Source:
 
     def __init__(self, course: Course, assignment: str, master: MasterNotebook) -> None:
         raw = read_source(course.source(assignment) / f"{master.name}.ipynb")["cells"]
-        self._cells = list(map(to_cell, raw))
+        points = {cell.name: cell.points for cell in master.cells if cell.points is not None}
+        self._cells = [
+            replace(c, source=filled(c.source, c.name, points)) for c in map(to_cell, raw)
+        ]
         scheme = course.generation_step(preprocessors.ClearMarkScheme)
         self._scheme = _region(scheme.begin_mark_scheme_delimeter, scheme.end_mark_scheme_delimeter)
         solution = course.generation_step(preprocessors.ClearSolutions)

@@ -9,6 +9,7 @@ lazy import nbformat  # slow to import, and only the oldest notebooks need it
 
 from holdout.images import is_bitmap
 from holdout.model import Cell, NotGradable, Status
+from holdout.repair.due_line import without_due_line
 from holdout.repair.inlined import text_length, with_addresses
 from holdout.repair.setup_cell import without_setup
 from holdout.text import valid_utf8
@@ -68,9 +69,9 @@ def to_cell(raw: dict[str, Any]) -> Cell:
 
 
 def _as_released(cells: list[Cell]) -> Iterator[Cell]:
-    """Without what a handout for Colab adds. The grader has the files, and newer ones."""
+    """Without what a handout adds. The grader has the files, and newer ones."""
     for cell in cells:
-        source = with_addresses(without_setup(cell.source))
+        source = with_addresses(without_setup(without_due_line(cell.source)))
         if source == cell.source:
             yield cell
         elif source.strip():

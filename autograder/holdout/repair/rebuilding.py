@@ -1,5 +1,6 @@
 """A submitted notebook's cells, made whole: the instructor's cells and all the student's work."""
 
+import re
 from dataclasses import dataclass, replace
 
 from holdout import syntax
@@ -9,6 +10,7 @@ from holdout.repair.matching import Piece, match, squeezed, wanted_names
 from holdout.repair.ordering import arrange
 from holdout.repair.recovery import Recovery, as_code, is_attempt
 
+_POINTS = re.compile(r"(?<![\d.])[\d.]++ points?\b")
 _MAX_PARTS = 20  # each join parses all that came before it
 
 
@@ -63,7 +65,7 @@ def rebuild(master: MasterNotebook, submitted: list[Cell]) -> Repaired:
 def _settle_locked(given: Cell, copies: list[Piece]) -> str:
     """Put the instructor's cell in each copy's place, and say so if one was edited."""
     edited = any(
-        squeezed(piece.cell.source) != squeezed(given.source)
+        _wording(piece.cell) != _wording(given)
         or piece.cell.cell_type != given.cell_type
         or (piece.cell.has_tag(SKIP_TAG) and not given.has_tag(SKIP_TAG))
         for piece in copies
@@ -71,6 +73,11 @@ def _settle_locked(given: Cell, copies: list[Piece]) -> str:
     for piece in copies:
         piece.cell = given
     return "Used the instructor's version of" if edited else ""
+
+
+def _wording(cell: Cell) -> str:
+    """Points aside, which a later release may have filled in afresh."""
+    return _POINTS.sub("points", squeezed(cell.source))
 
 
 def _settle_answer(given: Cell, copies: list[Piece], pieces: list[Piece]) -> str:
