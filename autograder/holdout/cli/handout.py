@@ -3,7 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
-from holdout.author import colab, handout
+from holdout.author import colab, handout, places
 from holdout.cli import common
 from holdout.course.assignments import editable_paths
 from holdout.course.course import Course
@@ -46,10 +46,7 @@ def _write_notebooks(course: Course, name: str, output: Path | None, allowed: li
         raise HoldoutError(f"{name} has {len(notebooks)} notebooks. Name a folder after --output.")
     if not is_file and output.suffix and not output.is_dir() and output.name != name:
         raise HoldoutError(f"{output} does not end in .ipynb. Name a notebook or a folder.")
-    folders = course.folders
-    for own in (folders.source_directory, folders.release_directory, folders.submitted_directory):
-        if output.resolve().is_relative_to((course.root / own).resolve()):
-            raise HoldoutError(f"{output} is in the course's own {own}/. Name another place.")
+    places.require_apart(course, output)
     for path, data in notebooks.items():
         _write(output if is_file else output / path, data, carried)
     if editable := sorted(editable_paths(course, name).intersection(carried)):

@@ -55,6 +55,7 @@ def build_parser() -> argparse.ArgumentParser:
             lms_arguments.add_commands,
             _add_grading,
             mark_arguments.add_commands,
+            _add_solutions,
         ],
         "for authors": [_add_authoring],
     }
@@ -159,6 +160,20 @@ def _add_grading(commands: Any) -> None:
     gradescope.add_argument("assignment", metavar="ASSIGNMENT")
     gradescope.add_argument(
         "--output", type=Path, metavar="ZIP", help="default: build/ASSIGNMENT-gradescope.zip"
+    )
+
+
+def _add_solutions(commands: Any) -> None:
+    solutions = options.command(
+        commands,
+        "solutions",
+        "write a page of worked solutions, for after the deadline",
+        "It has the solution's code, outputs and model answers. It refuses if a hidden test or a "
+        "mark scheme would be on it.",
+    )
+    solutions.add_argument("assignment", metavar="ASSIGNMENT")
+    solutions.add_argument(
+        "--output", type=Path, metavar="HTML", help="default: build/solutions/ASSIGNMENT.html"
     )
 
 
