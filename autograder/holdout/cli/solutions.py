@@ -4,8 +4,8 @@ from argparse import Namespace
 from datetime import UTC, datetime
 from pathlib import Path
 
-from holdout import git
 from holdout.cli import common
+from holdout.course import git
 from holdout.errors import CHECKS_FAILED, OK, HoldoutError
 from holdout.files import write_atomically
 from holdout.model import NotGradable
