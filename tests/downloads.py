@@ -70,6 +70,11 @@ def submitted(course, assignment="ps1"):
     }
 
 
+def attempts(course, student):
+    kept = course.root.glob(f".holdout/ps1/attempts/{student}/*/*.ipynb")
+    return [path.read_text() for path in sorted(kept)]
+
+
 def configure(course, **lateness):
     lines = "".join(f"c.Lateness.{name} = {value!r}\n" for name, value in lateness.items())
     with open(course.root / "nbgrader_config.py", "a") as config:

@@ -29,7 +29,7 @@ class Hold(StrEnum):
 _REMEDIES = {
     Hold.NOT_GRADED: "Run holdout grade.",
     Hold.STALE: "The work or its tests are new. Run holdout grade.",
-    Hold.NO_TIME: "Lateness cannot be worked out. Give the time in c.Lateness.handed_in.",
+    Hold.NO_TIME: "Lateness cannot be worked out. Give the time in lateness.csv.",
 }
 
 
@@ -134,6 +134,8 @@ class Result:
     is_time_unknown: bool = False
     hold: Hold | None = None
     detail: str = ""
+    group: str = ""
+    """Its name, if this is a group's work."""
 
     @property
     def is_graded(self) -> bool:

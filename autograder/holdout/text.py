@@ -1,4 +1,13 @@
-"""Text from students, which Python can hold even where no file or page can."""
+"""Text from people's files, which Python can hold even where no file or page can."""
+
+lazy from bs4.dammit import UnicodeDammit
+
+
+def decoded(data: bytes, code_page: str = "windows-1252") -> tuple[str, str, bytes]:
+    """The text, its encoding and its byte-order mark. With no mark, UTF-8 is tried first."""
+    read = UnicodeDammit(data, user_encodings=["utf-8", code_page, "latin-1"])
+    mark = data.removesuffix(read.markup)
+    return read.unicode_markup or "", read.original_encoding or "utf-8", mark
 
 
 def valid_utf8(text: str) -> str:

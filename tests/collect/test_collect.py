@@ -1,4 +1,5 @@
 import stat
+import unicodedata
 import zipfile
 
 import pytest
@@ -7,6 +8,7 @@ from courses import write
 from downloads import (
     CANVAS_SHEET,
     MOODLE_HEADINGS,
+    attempts,
     collect,
     configure,
     submitted,
@@ -23,11 +25,6 @@ José Núñez,0118,jn@example.edu
 Jane Doe,0119,jane1@example.edu
 Jane Doe,0120,jane2@example.edu
 """
-
-
-def attempts(course, student):
-    kept = course.root.glob(f".holdout/ps1/attempts/{student}/*/*.ipynb")
-    return [path.read_text() for path in sorted(kept)]
 
 
 def test_canvas_download_accounts_for_everyone(course):
@@ -133,7 +130,7 @@ def test_a_moodle_group_is_not_taken_for_the_participant_with_its_number(course)
     sheet = MOODLE_HEADINGS + worksheet_row(7, "Ann Abel", "ann@example.edu")
     outcome = collect(course, {"Team Red_7_assignsubmission_file/ps1.ipynb": ""}, sheet)
     assert (outcome.code, submitted(course)) == (2, {})
-    assert "no group submissions" in outcome.text
+    assert "--groups" in outcome.text
 
 
 @pytest.mark.parametrize(
@@ -230,6 +227,19 @@ def test_a_students_own_zip_is_unpacked(course):
     assert submitted(course) == {"ann/ps1/ps1.ipynb": "work", "ann/students-timestamp.txt": "1999"}
 
 
+@pytest.mark.parametrize(("form", "encoding"), [("NFD", "utf-8"), ("NFC", "cp850")])
+def test_accents_survive_a_zip_from_a_mac_or_windows(course, form, encoding):
+    def as_saved(name, content):
+        """Neither says how its names are encoded."""
+        raw = unicodedata.normalize(form, name).encode(encoding)
+        return zipped({"~" * len(raw): content}).replace(b"~" * len(raw), raw)
+
+    download = as_saved("José Núñez.zip", as_saved("données/é.ipynb", "work"))
+    sheet = write(course.root / "sheet.csv", OWN_SHEET.encode("cp1252"))
+    course.holdout("collect", "ps1", write(course.root / "in.zip", download), "--roster", sheet)
+    assert submitted(course) == {"jn@example.edu/données/é.ipynb": "work"}
+
+
 def test_entries_stay_in_their_folder(course, tmp_path):
     link = zipfile.ZipInfo("ann/link.ipynb")
     link.external_attr = (stat.S_IFLNK | 0o777) << 16
@@ -268,11 +278,11 @@ def test_a_download_past_a_limit_is_refused_whole(course, monkeypatch, limit, va
         ({"x_900_5_ps1.ipynb": ""}, CANVAS_SHEET, "Nobody in the download"),
         ({"A_1_assignsubmission_file/x.ipynb": ""}, CANVAS_SHEET, "is from Canvas"),
         ({"ann.ipynb": ""}, "a,b\n1,2\n", "no column headed"),
-        ({"ann.ipynb": ""}, OWN_SHEET.encode("utf-16"), "CSV UTF-8"),
+        ({"ann.ipynb": ""}, OWN_SHEET.encode("utf-16-le"), "CSV UTF-8"),
         ({"ann.ipynb": ""}, "ID,Name\n1,Ann\n1,Bo\n", "Rows 2 and 3"),
         ({}, None, "no files"),
     ],
-    ids=["anonymous", "other class", "other system", "no students", "utf-16", "twice", "empty"],
+    ids=["anonymous", "other class", "other system", "no students", "no mark", "twice", "empty"],
 )
 def test_bad_input_names_its_cause(course, download, sheet, cause):
     outcome = collect(course, download, sheet)

@@ -76,13 +76,15 @@ def european(text):
     [
         lambda text: ("\ufeff" + european(text)).encode(),
         lambda text: text.replace("\n", "\r\n").encode("cp1252"),
+        lambda text: text.replace("\n", "\r\n").encode("utf-16"),
+        lambda text: ("\ufeff" + text).encode("utf-16-be"),
         lambda text: text.replace("\n", "\n,,,,,,,\n\n").encode(),
         lambda text: ("Spring term\n\n" + text.rstrip()).encode(),
         lambda text: text.upper().encode(),
         lambda text: text.replace(",000", ",").replace(", ", " ").replace(",", "\t").encode(),
         lambda text: text.replace(",00017,", ",17.0,").encode(),
     ],
-    ids=["semicolons", "windows", "blank rows", "title", "upper case", "tabs, no zeros", "17.0"],
+    ids=["semicolons", "windows", "le", "be", "blank rows", "title", "upper", "tabs", "17.0"],
 )
 def test_a_sheet_comes_back_as_it_was_saved(marked, saved):
     export(marked, saved(OWN_SHEET))
@@ -142,6 +144,35 @@ def test_moodle_worksheet_and_feedback(marked):
         "Ann Abel_7_assignsubmission_file/ps1.html",
         "Bö Brandt_8_assignsubmission_file/ps1.html",
     }
+
+
+@pytest.mark.parametrize(
+    ("sheet", "upload"),
+    [
+        (
+            "Nom,Prénom,Identifiant,Numéro,Quiz [Total : 5 Note] |3,PS1 [Total : 10 Note] |4\n"
+            'Abel,Ann,ann,17,5,"Needs Grading(3,00)"\nFaraway,Fay,fay,22,4,1\n',
+            'Nom,Prénom,Identifiant,Numéro,PS1 [Total : 10 Note] |4\nAbel,Ann,ann,17,"9.5"\n',
+        ),
+        (
+            "Username,Quiz Points Grade,PS1 Points Grade <Numeric MaxPoints:10>,"
+            "End-of-Line Indicator\n#ann,5,,#\n#fay,4,1,#\n",
+            "Username,PS1 Points Grade <Numeric MaxPoints:10>,End-of-Line Indicator\n#ann,9.5,#\n",
+        ),
+    ],
+    ids=["Blackboard", "Brightspace"],
+)
+def test_an_upload_can_undo_no_other_grade(marked, sheet, upload):
+    export(marked, sheet)
+    assert output(marked).decode() == upload
+
+
+def test_scores_that_blackboard_or_brightspace_would_change_are_not_sent(marked):
+    shown_as = "Username,PS1 [Total Pts: 10 Percentage] |4\nann,\n"
+    assert "primary display to Score" in export(marked, shown_as).text
+    marked.mark("ann", "why", 2, extra=3)
+    capped = "Username,PS1 Points Grade <Numeric MaxPoints:10>\nann,\n"
+    assert "may cut 13 down" in export(marked, capped).text
 
 
 def test_a_worksheet_in_another_language(marked):

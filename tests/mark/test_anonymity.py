@@ -10,9 +10,9 @@ JANE = Person("Doe, Jane", {"email": "jane@example.org", "id": "20271234"})
     "signature", ["JANE DOE", "Doe, Jane", "Jane\nDoe", "JDOE1", "jane@example.org", "20271234"]
 )
 def test_a_signature_is_hidden(signature):
-    assert without_name(f"<p>By {signature}_hw1.</p>", "jdoe1", JANE) == "<p>By [name]_hw1.</p>"
+    assert without_name(f"<p>By {signature}_hw1.</p>", {"jdoe1": JANE}) == "<p>By [name]_hw1.</p>"
 
 
 @pytest.mark.parametrize("student", ["max", "10000", "rows"])
 def test_an_id_that_may_be_part_of_an_answer_stays(student):
-    assert without_name("max(10000 rows)", student, Person()) == "max(10000 rows)"
+    assert without_name("max(10000 rows)", {student: Person()}) == "max(10000 rows)"

@@ -1,23 +1,28 @@
 """holdout collect"""
 
+import re
+import unicodedata
 from argparse import Namespace
 
 from holdout.cli import common, listing
-from holdout.collect.collecting import Account, Outcome, collect
+from holdout.collect.account import Account, Outcome
+from holdout.collect.collecting import Request, collect
 from holdout.course.course import Course
 from holdout.course.ledger import Ledger
 from holdout.errors import CHECKS_FAILED, OK
 from holdout.lms.systems import read_roster
+
+_GROUPS = re.compile(r"\b(group|team)s?$", re.IGNORECASE)
 
 
 def run(args: Namespace) -> int:
     course = Course()
     name = course.require(args.assignment)
     roster = read_roster(args.roster, name) if args.roster else None
+    matches = {unicodedata.normalize("NFC", file): student for file, student in args.match}
+    request = Request(args.download, roster, matches, args.groups, args.force)
     with listing.progress(name) as advance:
-        account = collect(
-            course, name, args.download, roster, dict(args.match), args.force, advance
-        )
+        account = collect(course, name, request, advance)
     taken = {
         o: len(account.outcomes[o]) for o in (Outcome.NEW, Outcome.REPLACED, Outcome.UNCHANGED)
     }
@@ -28,12 +33,19 @@ def run(args: Namespace) -> int:
     )
     _print_students(account, common.nearby(Ledger(course, name).attempts("<student>")))
     _print_problems(account)
+    if roster and account.missing and not Ledger(course, name).collection().groups:
+        for heading in filter(_GROUPS.search, roster.headings):
+            print(common.printable(f'If this is group work, add --groups "{heading}".'))
     if parts:
         print(f"Next: holdout grade {name}")
     return CHECKS_FAILED if account.problems or account.unplaced else OK
 
 
 def _print_students(account: Account, attempts: str) -> None:
+    def who(student: str) -> str:
+        return listing.who(student, account.people.get(student))
+
+    listing.show("Groups", (f"{who(g)}: {', '.join(ids)}" for g, ids in account.groups.items()))
     for title, students, remedy in (
         ("Missing", account.missing, ""),
         ("Late", account.late, ""),
@@ -41,10 +53,12 @@ def _print_students(account: Account, attempts: str) -> None:
         ("Older than what you have", account.outcomes[Outcome.OLDER], "To take them, add --force:"),
         ("Several notebooks", account.several_notebooks, "Grading will say which it chose:"),
         ("No notebook among their files", account.no_notebook, ""),
+        ("In a group, but with work of their own", account.apart, "It counts until you remove it:"),
         ("Drafts that were never submitted, but are collected", account.drafts, ""),
         ("Unknown to the roster, but collected", account.unknown, ""),
     ):
-        listing.show(title, (listing.who(s, account.people[s]) for s in students), remedy)
+        listing.show(title, map(who, students), remedy)
+    listing.show("Taken from among several", (f"{who(s)}: {x}" for s, x in account.choices.items()))
 
 
 def _print_problems(account: Account) -> None:
@@ -58,9 +72,9 @@ def _print_problems(account: Account) -> None:
         'To give one to a student, add --match "FILE=STUDENT":',
     )
     if account.needs_zone:
-        print("Times were not recorded: set c.Lateness.timezone to the worksheet's time zone.")
+        print("Times were not recorded: set c.Lateness.timezone to their zone, and collect again.")
     for text in list(account.unread_times.values())[:1]:
         print(
             f"{listing.counted(len(account.unread_times), 'time')} could not be read, such as "
-            f'"{common.printable(text)}". For lateness, use an unedited worksheet in English.'
+            f'"{common.printable(text)}". For lateness, download in English, or use lateness.csv.'
         )

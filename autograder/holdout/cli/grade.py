@@ -54,6 +54,8 @@ def grade(
     force: bool = False,
 ) -> Summary:
     students = course.students(name)
+    authors = Ledger(course, name).collection().authors(students) if only else {}
+    only = [authors.get(student, student) for student in only or ()]
     absent = set(only or ()) - set(students)
     if absent or not students:
         folder = common.nearby(course.submitted(name, min(absent, default="<student>")))

@@ -46,9 +46,9 @@ def _add_collect(commands: Any) -> None:
         commands,
         "collect",
         "put a download of students' work into submitted/",
-        "It knows Canvas and Moodle zips, and a zip or folder with a notebook or folder for each "
-        "student. Run it again for late work: earlier attempts are kept. It exits with 1 if any "
-        "file was not collected.",
+        "It knows the zips of Canvas, Moodle, Blackboard and Brightspace, and a zip or folder with "
+        "a notebook or folder for each student. Run it again for late work: earlier attempts are "
+        "kept. It exits with 1 if any file was not collected.",
     )
     collect.add_argument("assignment", metavar="ASSIGNMENT")
     collect.add_argument(
@@ -64,6 +64,11 @@ def _add_collect(commands: Any) -> None:
         help="say whose a file or folder is; may be repeated",
     )
     collect.add_argument(
+        "--groups",
+        metavar="HEADING",
+        help="for group work: the roster's column that says who is in which group",
+    )
+    collect.add_argument(
         "--force", action="store_true", help="take this download's work even if it is older"
     )
 
@@ -74,12 +79,13 @@ def _add_export(commands: Any) -> None:
         "export",
         "write final scores to a sheet, and zip the feedback",
         "With a roster, it writes a sheet that changes only this assignment's scores; without, a "
-        "table by student and question. It exits with 1 if any submission is left unfilled.",
+        "table by student and question. With no assignment, it writes the term's table of final "
+        "scores. It exits with 1 if any submission is left unfilled.",
     )
-    export.add_argument("assignment", metavar="ASSIGNMENT")
+    options.optional_assignment(export)
     _roster_option(export)
     export.add_argument(
-        "--output", type=Path, metavar="CSV", help="default: grades/ASSIGNMENT/scores.csv"
+        "--output", type=Path, metavar="SHEET", help="a .csv or .xlsx; default: in grades/"
     )
     export.add_argument("--column", metavar="HEADING", help="default: the assignment's name")
     export.add_argument(
@@ -100,8 +106,8 @@ def _roster_option(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--roster",
         type=Path,
-        metavar="CSV",
-        help="Canvas's gradebook export, Moodle's grading worksheet, or your own sheet",
+        metavar="SHEET",
+        help="the grade sheet from your system, or your own, as CSV or .xlsx",
     )
 
 

@@ -23,6 +23,8 @@ def run(args: Namespace) -> int:
     result, account = appeal.result, _Account(appeal)
     who = listing.who(result.student, Person(result.name))
     print(common.printable(f"{appeal.assignment.name}, {who}: {account.headline()}"))
+    if appeal.is_excused:
+        print("They are excused from it.")
     sections = {
         "Attempts": account.attempts(),
         "Gradings": account.gradings(),
@@ -104,7 +106,9 @@ class _Account:
     def lateness(self) -> Iterator[str]:
         result = self._result
         if result.is_time_unknown:
-            yield "The time of handing in is unknown. Give it in c.Lateness.handed_in."
+            yield "The time of handing in is unknown. Give it in lateness.csv."
+        if deadline := self._appeal.own_deadline:
+            yield f"Their own deadline is {self._time(deadline)}."
         if late := result.late:
             yield (
                 f"Handed in {self._time(late.handed_in)}, and due {self._time(late.deadline)}: "

@@ -30,7 +30,8 @@ def _progress(course: Course, name: str) -> tuple[str, str]:
     """Where the assignment stands, and the next step."""
     ledger = Ledger(course, name)
     with open_results(course, name, save=False) as source:
-        results, absent = source.of(), source.absentees()
+        submissions, absent = source.of(), source.absentees()
+        results = source.by_student(submissions)
     if not results:
         return "released, nothing collected", (
             f"holdout handout {name}, and later holdout collect {name} DOWNLOAD --roster SHEET"
@@ -47,7 +48,8 @@ def _progress(course: Course, name: str) -> tuple[str, str]:
         "with no owner": len(collection.unplaced),
     }
     parts = ", ".join(f"{count:,} {label}" for label, count in counts.items() if count)
-    state = f"{listing.counted(len(results), 'submission')}; {parts}"
+    shared = f" by {listing.counted(len(results), 'student')}" if collection.groups else ""
+    state = f"{listing.counted(len(submissions), 'submission')}{shared}; {parts}"
     if holds[Hold.NOT_GRADED] or holds[Hold.STALE]:
         return state, f"holdout grade {name}"
     if holds[Hold.REVIEW]:

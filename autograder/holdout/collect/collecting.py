@@ -1,71 +1,42 @@
 """Putting a download into submitted/, and accounting for every file and student."""
 
-import contextlib
-import errno
-import shutil
 from collections import defaultdict
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
-from datetime import datetime
-from enum import StrEnum
+from dataclasses import dataclass, field
 from pathlib import Path
 
-from holdout import files
-from holdout.collect.owners import Sorted, sort_parcels
+from holdout.collect import groups
+from holdout.collect.account import Account
+from holdout.collect.attempts import attempts_in, contents_digest
+from holdout.collect.owners import Listed, Sorted, sort_parcels
+from holdout.collect.storing import Store
 from holdout.course.course import Course
-from holdout.course.history import Attempt, Histories
+from holdout.course.excusals import note_excusals
 from holdout.course.lateness import Deadlines, TimeUnknown
 from holdout.course.ledger import Ledger
 from holdout.course.records import exclusively
-from holdout.course.students import everyone
+from holdout.course.students import everyone, with_groups
 from holdout.errors import HoldoutError
-from holdout.files import checksums, digest
 from holdout.lms import archive, moodle, systems
-from holdout.lms.archive import Parcel, Unreadable
-from holdout.lms.model import Collection, Delivery, Person, System
-from holdout.lms.roster import Roster, Row
-from holdout.model import Files, NotGradable
-
-_TIMESTAMP = "timestamp.txt"
-_BAD_NAMES = (errno.ENAMETOOLONG, errno.ENOTDIR, errno.EEXIST, errno.EISDIR, errno.EINVAL)
+from holdout.lms.archive import Parcel
+from holdout.lms.model import Collection, Group, Person, System
+from holdout.lms.roster import Roster
 
 
-class Outcome(StrEnum):
-    NEW = "new"
-    REPLACED = "replaced"
-    UNCHANGED = "unchanged"
-    OLDER = "older"
-    FAILED = "failed"
-
-
-@dataclass
-class Account:
-    """What became of a download. Its lists hold student ids."""
-
-    system: System
-    people: dict[str, Person]
-    unplaced: dict[str, str]
-    outcomes: dict[Outcome, list[str]] = field(default_factory=lambda: defaultdict(list))
-    problems: dict[str, str] = field(default_factory=dict)
-    missing: list[str] = field(default_factory=list)
-    unknown: list[str] = field(default_factory=list)
-    late: list[str] = field(default_factory=list)
-    drafts: list[str] = field(default_factory=list)
-    several_notebooks: list[str] = field(default_factory=list)
-    no_notebook: list[str] = field(default_factory=list)
-    unread_times: dict[str, str] = field(default_factory=dict)
-    needs_zone: bool = False
+@dataclass(frozen=True)
+class Request:
+    download: Path
+    roster: Roster | None = None
+    matches: dict[str, str] = field(default_factory=dict)
+    groups: str | None = None
+    """The heading of the roster's column of groups. Empty to have no groups after all."""
+    force: bool = False
 
 
 def collect(
-    course: Course,
-    name: str,
-    download: Path,
-    roster: Roster | None,
-    matches: dict[str, str],
-    force: bool = False,
-    advance: Callable[[int], object] = lambda total: None,
+    course: Course, name: str, request: Request, advance: Callable[[int], object]
 ) -> Account:
+    download, roster = request.download, request.roster
     submitted = (course.root / course.folders.submitted_directory).resolve()
     if submitted.is_relative_to(download.resolve()) or download.resolve().is_relative_to(submitted):
         raise HoldoutError(f"{download} overlaps the course's own {submitted.name}/. Name another.")
@@ -73,26 +44,81 @@ def collect(
     with archive.opened(download) as listing, exclusively(course):
         if not listing.entries:
             raise HoldoutError(f"{download} has no files to collect. Download it again.")
-        system, parcels = systems.sort_download(listing.entries, name, notebooks)
-        _require_fit(system, parcels, roster, matches)
         ledger = Ledger(course, name)
         collection, people = ledger.collection(), everyone(course, name)
-        matches = _earlier_matches(parcels, collection) | matches
-        placed = sort_parcels(system, parcels, roster, people, matches, name)
+        listed, by_row = Listed(roster, people, name), _groups_by_row(request)
+        senders = _senders(people, collection, by_row)
+        system, parcels = systems.sort_download(listing.entries, name, notebooks, senders)
+        _require_fit(system, parcels, roster, request.matches)
+        by_row = groups.in_moodle(roster, system, parcels) if by_row is None else by_row
+        before = collection.groups
+        if by_row is not None:
+            folders, taken = set(course.students(name)), set(map(str.casefold, people))
+            collection.groups = groups.regrouped(before, listed.by_student, by_row, folders, taken)
+        matches = _earlier_matches(parcels, collection) | request.matches
+        placed = sort_parcels(system, parcels, listed, collection.groups, matches)
         _remember(collection, placed, parcels, matches)
-        account = Account(system, people, placed.unplaced | listing.refused)
-        collector = _Collector(
-            course, name, collection, account, download, len(notebooks), listing.size
+        ledger.save_people(people, collection.groups)
+        account = Account(
+            system, with_groups(people, collection), placed.unplaced | listing.refused
         )
-        ledger.save_people(people)
+        store = Store(course, name, collection, account, download, notebooks, listing.size)
         try:
-            for student, theirs in sorted(placed.parcels.items()):
-                collector.take(student, theirs, placed.rows.get(student), force)
-                advance(len(placed.parcels))
+            for work in sorted(before.keys() - collection.groups.keys() - people.keys()):
+                store.put_aside(work)
+                collection.deliveries.pop(work, None)
+            shares = _by_submission(placed, collection.groups, system, name)
+            for work, sent in sorted(shares.items()):
+                # A group's own folder has its time in any member's row.
+                members = collection.groups.get(work, Group("", [])).members
+                rows = {s: placed.rows.get(s) for s in sent} | {
+                    work: next((placed.rows[m] for m in (work, *members) if m in placed.rows), None)
+                }
+                store.take(work, attempts_in(sent, rows), set(matches), request.force)
+                advance(len(shares))
         finally:
             ledger.save_collection(collection)
-        _add_roll_call(account, course, name, placed, collection)
+        if roster:
+            note_excusals(course, name, roster, placed.rows)
+        _add_groups(account, before, collection.groups, set(course.students(name)))
+        _add_roll_call(account, course, name, placed, collection, sorted(shares))
     return account
+
+
+def _groups_by_row(request: Request) -> dict[int, str] | None:
+    """None if the groups are to stay as they are."""
+    if not request.groups:
+        return None if request.groups is None else {}
+    if request.roster is None:
+        raise HoldoutError("--groups names a column of the roster. Add --roster.")
+    return groups.names_by_row(
+        request.roster, groups.column_of_groups(request.roster, request.groups)
+    )
+
+
+def _senders(
+    people: dict[str, Person], collection: Collection, by_row: dict[int, str] | None
+) -> set[str]:
+    logins = {person.keys.get("login", student) for student, person in people.items()}
+    return (
+        logins | {group.name for group in collection.groups.values()} | {*(by_row or {}).values()}
+    )
+
+
+def _by_submission(
+    placed: Sorted, teams: dict[str, Group], system: System, assignment: str
+) -> dict[str, dict[str, list[Parcel]]]:
+    """The parcels of each student or group, by sender. Notes where each member's feedback goes."""
+    group_of = groups.Names(teams).of_member
+    shares: dict[str, dict[str, list[Parcel]]] = defaultdict(dict)
+    for sender, parcels in placed.parcels.items():
+        shares[group_of.get(sender, sender)][sender] = parcels
+        if sender in group_of and parcels[0].reply_to:
+            teams[group_of[sender]].replies[sender] = parcels[0].reply_to
+    for member in group_of.keys() & placed.rows.keys() if system is System.MOODLE else ():
+        if reply_to := moodle.reply_to(placed.rows[member].person, assignment):
+            teams[group_of[member]].replies[member] = reply_to
+    return shares
 
 
 def _earlier_matches(parcels: list[Parcel], collection: Collection) -> dict[str, str]:
@@ -101,7 +127,7 @@ def _earlier_matches(parcels: list[Parcel], collection: Collection) -> dict[str,
         parcel.label: student
         for parcel in parcels
         if parcel.label in collection.matches
-        if (student := collection.matches[parcel.label].get(_digest(parcel)))
+        if (student := collection.matches[parcel.label].get(contents_digest(parcel.files)))
     }
 
 
@@ -111,28 +137,24 @@ def _remember(
     """Add the roster, the matches and the files with no owner to what is known."""
     for student, theirs in placed.parcels.items():
         for parcel in (parcel for parcel in theirs if parcel.label in matches):
-            collection.matches.setdefault(parcel.label, {})[_digest(parcel)] = student
-    collection.enrolled = list(placed.rows) or collection.enrolled
+            collection.matches.setdefault(parcel.label, {})[contents_digest(parcel.files)] = student
+    if placed.rows:
+        collection.enrolled = [student for student, row in placed.rows.items() if row.is_enrolled]
     if len(parcels) > 1:  # one late file adds to the class's download, and does not replace it
         collection.unplaced = {}
     for parcel in parcels:
         collection.unplaced.pop(parcel.label, None)
         if parcel.label in placed.unplaced and parcel.has_work:
             collection.unplaced[parcel.label] = placed.unplaced[parcel.label]
-
-
-def _digest(parcel: Parcel) -> str:
-    try:
-        return digest(contents=archive.read_files(parcel.files))
-    except Unreadable:
-        return ""
+    owners = (collection.possible_owners | placed.possible_owners).items()
+    collection.possible_owners = {label: s for label, s in owners if label in collection.unplaced}
 
 
 def _require_fit(
     system: System, parcels: list[Parcel], roster: Roster | None, matches: dict[str, str]
 ) -> None:
     """Refuse a roster or a match that is for another download."""
-    if roster and {system, roster.system} == {System.CANVAS, System.MOODLE}:
+    if roster and system != roster.system and System.PLAIN not in (system, roster.system):
         raise HoldoutError(
             f"The download is from {system}, but {roster.sheet.name} is from {roster.system}."
         )
@@ -142,163 +164,35 @@ def _require_fit(
         )
 
 
+def _add_groups(
+    account: Account, before: dict[str, Group], after: dict[str, Group], folders: set[str]
+) -> None:
+    for work, group in after.items():
+        if work not in before or before[work].members != group.members:
+            account.groups[work] = group.members
+        account.apart += [
+            member for member in group.members if member != work and member in folders
+        ]
+
+
 def _add_roll_call(
-    account: Account, course: Course, name: str, placed: Sorted, collection: Collection
+    account: Account,
+    course: Course,
+    name: str,
+    placed: Sorted,
+    collection: Collection,
+    collected: list[str],
 ) -> None:
     """Say who is missing, unknown or late."""
-    present = {*course.students(name), *placed.parcels}
-    account.missing = sorted(set(collection.enrolled) - present)
-    account.unknown = sorted(placed.parcels.keys() - placed.rows.keys()) if placed.rows else []
+    present = collection.authors({*course.students(name), *collected})
+    account.missing = sorted(set(collection.enrolled) - present.keys())
+    strangers = placed.parcels.keys() - placed.rows.keys() - collection.groups.keys()
+    account.unknown = sorted(strangers) if placed.rows else []
     deadlines = Deadlines(course, name)
-    for student in sorted(placed.parcels):
+    for student in collected:
         is_flagged = bool(collection.deliveries[student].is_late)
         try:
             is_late = bool(deadlines.late(student)) or (is_flagged and not deadlines.is_on)
         except TimeUnknown:
             is_late = is_flagged
         account.late += [student] * is_late
-
-
-class _Collector:
-    def __init__(
-        self,
-        course: Course,
-        name: str,
-        collection: Collection,
-        account: Account,
-        download: Path,
-        notebooks: int,
-        size: int,
-    ) -> None:
-        self._course, self._name, self._account = course, name, account
-        self._deliveries, self._notebooks = collection.deliveries, notebooks
-        self._ledger, self._deadlines = Ledger(course, name), Deadlines(course, name)
-        self._download, self._histories = download.name, Histories(course, name)
-        self._room = (archive.MAX_DOWNLOAD_GB << 30) - size
-
-    def take(self, student: str, parcels: list[Parcel], row: Row | None, force: bool) -> None:
-        account, last = self._account, self._deliveries.get(student, Delivery())
-        try:
-            contents = self._contents(parcels)
-            delivery = Delivery(
-                account.system,
-                digest(contents=contents),
-                self._time(student, row),
-                (row and row.is_late) or parcels[0].is_late,
-                parcels[0].serial,
-                parcels[0].reply_to,
-            )
-            outcome = self._store(student, contents, delivery, last, force)
-        except Unreadable as problem:
-            outcome, account.problems[student] = Outcome.FAILED, str(problem)
-            self._deliveries[student] = replace(last, problem=str(problem))
-        else:
-            notebooks = sum(map(archive.is_notebook, contents))
-            account.no_notebook += [student] * (not notebooks)
-            account.several_notebooks += [student] * (notebooks > self._notebooks)
-            account.drafts += [student] * bool(row and row.is_draft)
-        account.outcomes[outcome].append(student)
-
-    def _contents(self, parcels: list[Parcel]) -> Files:
-        # A student must not choose their own time. Only a plain folder's is the instructor's.
-        is_trusted = self._account.system is System.PLAIN
-        contents = archive.read_files([named for parcel in parcels for named in parcel.files])
-        contents = contents if is_trusted else _without_timestamp(contents)
-        zips = list(filter(archive.is_zip, contents))
-        if len(zips) == 1 and not any(map(archive.is_notebook, contents)):
-            if self._room < 0:
-                raise Unreadable(f"The download unpacks to over {archive.MAX_DOWNLOAD_GB} GB.")
-            # One that will not open stays as it is, and is listed as having no notebook.
-            with contextlib.suppress(Unreadable):
-                inner = _without_timestamp(archive.unzipped(zips[0], contents[zips[0]]))
-                self._room -= sum(map(len, inner.values()))
-                del contents[zips[0]]
-                contents = inner | contents
-        return contents
-
-    def _time(self, student: str, row: Row | None) -> datetime | None:
-        if not (row and row.handed_in):
-            return None
-        if not (local := moodle.local_time(row.handed_in)):
-            self._account.unread_times[student] = row.handed_in
-            return None
-        time = self._deadlines.in_utc(local)
-        self._account.needs_zone |= time is None
-        return time
-
-    def _store(
-        self, student: str, contents: Files, delivery: Delivery, last: Delivery, force: bool
-    ) -> Outcome:
-        folder = self._course.submitted(self._name, student)
-        # The same download again leaves alone whatever the instructor has mended since.
-        is_same = delivery.digest == last.digest and not force
-        if not folder.exists():
-            outcome = Outcome.NEW
-        elif is_same or _holds(folder, contents):
-            outcome = Outcome.UNCHANGED
-        elif not force and self._is_older(student, contents, delivery, last):
-            return Outcome.OLDER
-        else:
-            outcome = Outcome.REPLACED
-        if outcome is not Outcome.UNCHANGED:
-            notebooks = {p: data for p, data in contents.items() if archive.is_notebook(p)}
-            with self._histories.adding_to(student) as history:
-                self._put(student, folder, contents | _timestamp_file(delivery.time))
-                attempt = Attempt(self._download, checksums(notebooks), bool(delivery.is_late))
-                history.attempts.append(attempt)
-        elif delivery.time is None:
-            is_late = last.is_late if delivery.is_late is None else delivery.is_late
-            delivery = replace(delivery, time=last.time, is_late=is_late)
-        elif delivery.time != last.time:
-            files.write_atomically(folder / _TIMESTAMP, _timestamp_file(delivery.time)[_TIMESTAMP])
-        if not delivery.reply_to:
-            delivery = replace(delivery, system=last.system, reply_to=last.reply_to)
-        self._deliveries[student] = delivery
-        return outcome
-
-    def _is_older(self, student: str, contents: Files, delivery: Delivery, last: Delivery) -> bool:
-        if delivery.serial and last.serial:
-            return delivery.serial < last.serial
-        if delivery.time and last.time and delivery.time != last.time:
-            return delivery.time < last.time
-        return any(_holds(kept, contents) for kept in self._ledger.attempts(student).glob("*"))
-
-    def _put(self, student: str, folder: Path, contents: Files) -> None:
-        """The folder is built aside and moved in whole, so that none is ever half there."""
-        staging = self._ledger.staging
-        shutil.rmtree(staging, ignore_errors=True)
-        staging.mkdir(parents=True)
-        for path, data in contents.items():
-            try:
-                (staging / path).parent.mkdir(parents=True, exist_ok=True)
-                (staging / path).write_bytes(data)
-            except OSError as error:
-                if error.errno not in _BAD_NAMES:
-                    raise
-                raise Unreadable(f"No file can be named {path[:80]}: {error.strerror}.") from error
-        if folder.exists():
-            kept = self._ledger.new_attempt(student)
-            kept.parent.mkdir(parents=True, exist_ok=True)
-            shutil.move(folder, kept)
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        shutil.move(staging, folder)
-
-
-def _without_timestamp(contents: Files) -> Files:
-    def is_stamp(path: str) -> bool:
-        return path.partition("/")[0].casefold() == _TIMESTAMP
-
-    return {f"students-{path}" if is_stamp(path) else path: data for path, data in contents.items()}
-
-
-def _timestamp_file(time: datetime | None) -> Files:
-    return {_TIMESTAMP: f"{time:%Y-%m-%d %H:%M:%S.%f} UTC".encode()} if time else {}
-
-
-def _holds(folder: Path, contents: Files) -> bool:
-    """Whether the folder has just these files, apart from a time that we added."""
-    try:
-        held = files.read_submission(folder)
-    except NotGradable:
-        return False
-    return {p: data for p, data in held.items() if p != _TIMESTAMP or p in contents} == contents

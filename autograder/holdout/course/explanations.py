@@ -7,16 +7,14 @@ import re
 from dataclasses import dataclass
 from pathlib import Path
 
-lazy import charset_normalizer
-
 from holdout import syntax
 from holdout.course.course import Course
 from holdout.errors import HoldoutError
 from holdout.model import Behaviour
+from holdout.text import decoded
 
 RIGHT = "was right"
 PLACEHOLDER = "Your explanation."
-_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 _HEADING = re.compile(r" *(#+) *(.*?)\s*")
 _VERB = re.compile(rf"(?<=\)) +(?=gave |raised |did not finish$|{RIGHT}$)")
 _NUMBER = re.compile(r"(?<![\w.'\"])\d+\.\d*(e[-+]?\d+)?")
@@ -52,10 +50,9 @@ def read_explanations(course: Course, assignment: str) -> list[Explanation]:
     path = path_for(course, assignment)
     if not path.is_file():
         return []
-    decoded = charset_normalizer.from_path(path, cp_isolation=_ENCODINGS, threshold=1).best()
     sections: list[tuple[dict[str, str], list[str]]] = [({}, [])]
     is_code = False
-    for line in str(decoded or "").splitlines():
+    for line in decoded(path.read_bytes())[0].splitlines():
         is_code ^= line.lstrip().startswith(("```", "~~~"))
         if is_code or not (heading := _HEADING.fullmatch(line)):
             sections[-1][1].append(line)

@@ -6,11 +6,14 @@ from nbgrader.preprocessors import AssignLatePenalties
 
 from holdout.course.course import Course
 from holdout.course.gradebook import read_seconds_late
+from holdout.course.lateness import Deadlines
 
 
 class LatePlugin:
-    def __init__(self, course: Course, gradebook: api.Gradebook, assignment: str) -> None:
-        self._gradebook, self._assignment = gradebook, assignment
+    def __init__(
+        self, course: Course, gradebook: api.Gradebook, assignment: str, deadlines: Deadlines
+    ) -> None:
+        self._gradebook, self._assignment, self._deadlines = gradebook, assignment, deadlines
         step = AssignLatePenalties(parent=course.autograde)
         step.init_plugin()
         self._plugin = step.plugin_inst
@@ -20,6 +23,8 @@ class LatePlugin:
         if type(self._plugin) is LateSubmissionPlugin and self._plugin.penalty_method == "none":
             return {}
         seconds = read_seconds_late(self._gradebook, self._assignment, student)
+        if (by_our_records := self._deadlines.seconds_late(student)) is not None:
+            seconds = min(seconds, by_our_records)  # nbgrader does not know of these extensions
         charge = self._plugin.late_submission_penalty
         return {
             notebook: float(max(min(charge(student, score, seconds) or 0, score), 0))

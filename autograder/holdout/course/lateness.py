@@ -2,6 +2,7 @@
 
 import math
 from datetime import UTC, datetime, timedelta
+from functools import cached_property
 from pathlib import Path
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
@@ -10,11 +11,14 @@ from sqlalchemy import select
 from traitlets import Dict, Float, Unicode
 from traitlets.config import Configurable
 
+from holdout.course.arrangements import Arrangements
 from holdout.course.assignments import parse_timestamp
 from holdout.course.course import Course
 from holdout.course.gradebook import has_gradebook, open_gradebook
 from holdout.course.ledger import Ledger
 from holdout.errors import HoldoutError
+from holdout.lms.lateness_sheet import Line
+from holdout.lms.model import Collection
 from holdout.result import Late
 
 
@@ -55,7 +59,6 @@ class Deadlines:
         if assignment in self._policy.due:
             self._due = self._time("due", self._policy.due[assignment])
         self._extensions, self._times = map(self._by_student, ("extensions", "handed_in"))
-        self._deliveries = Ledger(course, assignment).collection().deliveries if self._due else {}
 
     @property
     def due(self) -> datetime | None:
@@ -73,16 +76,51 @@ class Deadlines:
                 f"c.Lateness names {student} for {self._assignment}, and there is no such student. "
                 f"Use the name of their folder in {self._course.folders.submitted_directory}/."
             )
+        for problem in self._arrangements.problems:
+            raise HoldoutError(f"{problem} Give their id, login or email address.")
+
+    def excused(self) -> set[str]:
+        """Those whom the lateness sheet excuses."""
+        lines, groups = self._arrangements.by_student, self._collection.groups
+        named = {student for student in lines if any(line.is_excused for line in lines[student])}
+        whole = (groups[work] for work in named & groups.keys() if work not in groups[work].members)
+        return named.union(*(group.members for group in whole))
+
+    def deadline(self, student: str) -> datetime | None:
+        """The latest that anything gives them. A group has the latest of its members'."""
+        if self._due is None:
+            return None
+        extended = self._due + (self._extra.get(student) or timedelta())
+        authors = self._authors(student)
+        given = [self._extensions[author] for author in authors if author in self._extensions]
+        deadlines = given + [extended] * (student not in self._extensions)
+        for line in self._lines(student):
+            if line.deadline:
+                deadlines.append(self._from_sheet(line, line.deadline))
+            elif line.extra:  # by the local clock, so that 23:59 stays 23:59
+                deadlines.append(
+                    (self._due.astimezone(self.zone or UTC) + line.extra).astimezone(UTC)
+                )
+        return max(deadlines)
+
+    def seconds_late(self, student: str) -> float | None:
+        """None unless this policy or the sheet has a word about them, and both times are known."""
+        is_named = self._lines(student) or {*self._extensions, *self._times} & self._authors(
+            student
+        )
+        deadline, time = (
+            (self.deadline(student), self.handed_in(student)) if is_named else (None, None)
+        )
+        return (time - deadline).total_seconds() if time and deadline else None
 
     def late(self, student: str) -> Late | None:
         """None if it was on time. Raises TimeUnknown if nothing says."""
-        if self._due is None or not self.is_on:
+        if not (self.is_on and (deadline := self.deadline(student))):
             return None
-        extended = self._due + (self._extra.get(student) or timedelta())
-        deadline = self._extensions.get(student, extended)
         time = self.handed_in(student)
         if time is None:
-            if student in self._deliveries and self._deliveries[student].is_late is False:
+            delivery = self._collection.deliveries.get(student)
+            if delivery and delivery.is_late is False:
                 return None
             raise TimeUnknown
         # Work that is due at 23:59 is on time at 23:59:30.
@@ -94,13 +132,42 @@ class Deadlines:
         return Late(deadline.astimezone(self.zone), time.astimezone(self.zone), days, percent)
 
     def handed_in(self, student: str) -> datetime | None:
+        given = [self._times[author] for author in self._authors(student) & self._times.keys()]
+        lines = self._lines(student)
+        given = given or [
+            self._from_sheet(line, line.handed_in) for line in lines if line.handed_in
+        ]
         submitted = self._course.submitted(self._assignment, student)
-        return self._times.get(student) or timestamp_in(submitted)
+        return max(given) if given else timestamp_in(submitted)
 
     def in_utc(self, time: datetime) -> datetime | None:
         """None for a local time, in a course that has no time zone."""
         placed = time if time.tzinfo else time.replace(tzinfo=self.zone)
         return placed.astimezone(UTC) if placed.tzinfo else None
+
+    @cached_property
+    def _collection(self) -> Collection:
+        return Ledger(self._course, self._assignment).collection()
+
+    @cached_property
+    def _arrangements(self) -> Arrangements:
+        return Arrangements(self._course, self._assignment)
+
+    def _authors(self, student: str) -> set[str]:
+        group = self._collection.groups.get(student)
+        return {student, *(group.members if group else ())}
+
+    def _lines(self, student: str) -> list[Line]:
+        by_student = self._arrangements.by_student
+        return [line for author in self._authors(student) for line in by_student.get(author, ())]
+
+    def _from_sheet(self, line: Line, time: datetime) -> datetime:
+        if placed := self.in_utc(time):
+            return placed
+        raise HoldoutError(
+            f"{line.place} has a time, but the course has no time zone. "
+            'Set c.Lateness.timezone in nbgrader_config.py to one such as "Europe/Paris".'
+        )
 
     def _read_gradebook(self) -> None:
         submission = api.SubmittedAssignment

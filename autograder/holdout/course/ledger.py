@@ -5,7 +5,7 @@ from pathlib import Path
 
 from holdout.course.course import Course
 from holdout.course.stored import read_stored, write_stored
-from holdout.lms.model import Collection, Person
+from holdout.lms.model import Collection, Group, Person
 
 
 class Ledger:
@@ -13,13 +13,27 @@ class Ledger:
         self._course, self._assignment = course, assignment
         self._folder = course.state(assignment)
         self._people = course.state(".people.json")
+        self._groups = course.state(".groups.json")
 
     def people(self) -> dict[str, Person]:
         """Everyone who has been collected or on a roster, in any assignment."""
         return _read(self._people, dict[str, Person]) or {}
 
-    def save_people(self, people: dict[str, Person]) -> None:
+    def group_ids(self) -> set[str]:
+        """Those under which a group's work is kept, in any assignment. They are not people."""
+        return _read(self._groups, set[str]) or set()
+
+    def save_people(self, people: dict[str, Person], groups: dict[str, Group]) -> None:
+        if new := groups.keys() - people.keys():
+            write_stored(self._groups, sorted(self.group_ids() | new))
         write_stored(self._people, people)
+
+    def excused(self) -> set[str]:
+        """Those whom a grade sheet has excused."""
+        return _read(self._folder / "excused.json", set[str]) or set()
+
+    def save_excused(self, students: set[str]) -> None:
+        write_stored(self._folder / "excused.json", sorted(students))
 
     def collection(self) -> Collection:
         return _read(self._folder / "collected.json", Collection) or Collection()

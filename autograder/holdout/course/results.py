@@ -16,9 +16,10 @@ from holdout.course.lateness import Deadlines, TimeUnknown
 from holdout.course.ledger import Ledger
 from holdout.course.marking import Marked, Marking, has_foreign_scores
 from holdout.course.records import Records
-from holdout.course.students import everyone
+from holdout.course.students import everyone, with_groups
 from holdout.lms.model import Person
 from holdout.model import Assignment, Mark, NotebookMarks, Record, Status
+from holdout.people.naming import student_named
 from holdout.result import (
     Hold,
     MarkedTwice,
@@ -49,23 +50,44 @@ class Results:
     ) -> None:
         name = assignment.name
         self.course, self.assignment = course, assignment
-        self.people = everyone(course, name)
         self.collection = Ledger(course, name).collection()
+        self.people = with_groups(everyone(course, name), self.collection)
         self.deadlines = Deadlines(course, name)
         self.marking = Marking(course, gradebook, name, save)
         self._gradebook, self._save = gradebook, save
-        self._plugin = LatePlugin(course, gradebook, name)
+        self._plugin = LatePlugin(course, gradebook, name, self.deadlines)
         self._questions = questions_of(assignment)
 
     def students(self) -> list[str]:
-        """All who have handed something in."""
+        """All who have handed something in, with a group as one."""
         failed = (s for s, delivery in self.collection.deliveries.items() if delivery.problem)
         return sorted({*self.course.students(self.assignment.name), *failed})
 
     def absentees(self) -> dict[str, str]:
         """The name, by id, of each who is enrolled and has handed in nothing."""
-        absent = set(self.collection.enrolled) - set(self.students())
+        absent = set(self.collection.enrolled) - self.collection.authors(self.students()).keys()
         return {student: self.people.get(student, Person()).name for student in sorted(absent)}
+
+    def excused(self) -> set[str]:
+        return Ledger(self.course, self.assignment.name).excused() | self.deadlines.excused()
+
+    def work_of(self, who: str) -> tuple[str, str]:
+        """The student or group that an instructor has named, and the id of their submission."""
+        student = student_named(who, self.people)
+        return student, self.collection.authors(self.students()).get(student, student)
+
+    def signatories(self, work: str) -> dict[str, Person]:
+        """All whose names may be in a submission."""
+        group = self.collection.groups.get(work)
+        return {s: self.people.get(s, Person()) for s in (work, *(group.members if group else ()))}
+
+    def by_student(self, results: list[Result]) -> list[Result]:
+        """The same results, with a group's under the name of each of its members."""
+        by_work = {result.student: result for result in results}
+        return [
+            replace(by_work[work], student=student, name=self.people.get(student, Person()).name)
+            for student, work in sorted(self.collection.authors(by_work).items())
+        ]
 
     def of(self, students: list[str] | None = None, fresh: Container[str] = ()) -> list[Result]:
         """By default everyone's. The work of the `fresh` is known to be as it was graded."""
@@ -98,6 +120,9 @@ class Results:
         name = self.people.get(student, Person()).name
         looks = _looks(record, notebooks, marked.history)
         result = Result(student, name, record, notebooks, reviews, looks)
+        if group := self.collection.groups.get(student):
+            members = ", ".join(group.members)
+            result = replace(result, name=f"{group.name}: {members}", group=group.name)
         if record and record.status is Status.GRADED and marked.marks:
             result = self._with_lateness(result, marked)
         hold, detail = self._hold(result, marked, stale)

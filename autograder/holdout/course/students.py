@@ -8,7 +8,7 @@ from sqlalchemy import select
 from holdout.course.course import Course
 from holdout.course.gradebook import has_gradebook, open_gradebook
 from holdout.course.ledger import Ledger
-from holdout.lms.model import Person
+from holdout.lms.model import Collection, Person
 from holdout.people.conflicts import real_name
 from holdout.people.identity import merged
 from holdout.people.naming import first_and_last
@@ -23,9 +23,16 @@ def everyone(course: Course, assignment: str) -> dict[str, Person]:
     if has_gradebook(course):
         with open_gradebook(course) as gradebook:
             people |= _in_gradebook(gradebook)
-    for student, person in Ledger(course, assignment).people().items():
+    ledger = Ledger(course, assignment)
+    for student, person in ledger.people().items():
         people[student] = merged(people.get(student, Person()), person)
-    return people
+    groups = ledger.group_ids()
+    return {student: person for student, person in people.items() if student not in groups}
+
+
+def with_groups(people: dict[str, Person], collection: Collection) -> dict[str, Person]:
+    """All in whose name work may be kept."""
+    return {work: Person(group.name) for work, group in collection.groups.items()} | people
 
 
 def name_students(gradebook: api.Gradebook, people: dict[str, Person]) -> None:

@@ -1,18 +1,18 @@
 """Writing final scores into the instructor's own sheet."""
 
-import re
+import math
 from dataclasses import dataclass, field
+from pathlib import Path
 
 from holdout.errors import HoldoutError
-from holdout.lms import canvas, headings
+from holdout.lms import blackboard, columns
 from holdout.lms.model import Person, System, participant_kind
 from holdout.lms.roster import Roster, Row
-from holdout.lms.sheet import is_empty, to_number
+from holdout.lms.sheet import is_empty, is_excused, to_number
+from holdout.lms.sheet_files import as_text, is_workbook
 from holdout.people import identity
 from holdout.people.conflicts import described
 from holdout.result import Result, number
-
-_EXCUSED = re.compile(r"exc?|excused|exempt(ed)?|waived", re.IGNORECASE)
 
 
 @dataclass
@@ -30,64 +30,91 @@ class Filled:
     kept: dict[str, str] = field(default_factory=dict)
     """What the sheet already had for those with no final score."""
     absent: list[str] = field(default_factory=list)
+    column: int | None = None
+    rows: dict[str, Row] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Target:
+    """Where scores are to go."""
+
+    output: Path
+    roster: Roster | None = None
+    column: str | None = None
+    scale: bool | None = None
 
 
 def fill(
     roster: Roster,
+    target: Target,
     assignment: str,
     results: list[Result],
     people: dict[str, Person],
-    points: float,
-    column_name: str | None,
-    scale: bool | None,
+    excused: set[str],
 ) -> Filled:
     """`people` are all who are on the assignment's roster or have handed it in."""
-    column = _column(roster, assignment, column_name)
+    column = columns.score_column(roster, assignment, target.column)
     heading, maximum = roster.headings[column], roster.maxima.get(column)
-    factor = _factor(heading, maximum, points, scale)
+    blackboard.require_points(heading)
+    factor = _factor(heading, maximum, results[0].possible, target.scale)
     rows, disputed = _rows_by_student(roster, people, assignment)
     handed_in = {result.student for result in results}
     if not handed_in & {*rows, *disputed}:
         raise HoldoutError(
             f"Nobody who handed in {assignment} is in {roster.sheet.name}. Is it the right sheet?"
         )
-    filled, values = Filled(heading=heading), {}
-    mark = roster.sheet.decimal_mark(column)
+    filled, values = Filled(heading=heading, column=column, rows=rows), {}
     for result in results:
         student, row = result.student, rows.get(result.student)
         old = roster.sheet.cell(row.number, column) if row else ""
+        old = "" if blackboard.is_ungraded(old) else old
         score = round(result.score * factor, 2)
-        if _EXCUSED.fullmatch(old):
-            filled.excused[student] = old
+        if is_excused(old) or student in excused:
+            filled.excused[student] = old if is_excused(old) else "by the lateness sheet"
         elif result.hold:
             filled.kept |= {} if is_empty(old) else {student: old}
         elif row is None:
             filled.refused[student] = _why_no_row(people[student], disputed.get(student, []))
-        elif obstacle := _obstacle(roster, row, old, score, maximum):
+        elif obstacle := _obstacle(roster, row, column, old, score):
             filled.refused[student] = obstacle
         else:
             filled.students[student] = score
             if to_number(old) != score:
-                new = values[row.number] = number(score).replace(".", mark)
-                filled.changed |= {student: f"{old} -> {new}"} if old.strip("-") else {}
+                values[row.number] = score
+                filled.changed |= {student: f"{old} -> {number(score)}"} if old.strip("-") else {}
     taken = {rows[student].number for student in handed_in & rows.keys()}
     taken |= {row.number for student in handed_in for row in disputed.get(student, [])}
     absent = (row.person for row in roster.rows if row.number not in taken)
     filled.absent = [person.name or next(iter(person.keys.values())) for person in absent]
-    if roster.system is System.CANVAS:
-        numbers = [rows[student].number for student in filled.students]
-        filled.data = canvas.upload(roster, column, numbers, values)
-    else:
-        filled.data = roster.sheet.with_cells(column, values)
+    filled.data = _written(roster, column, values, filled, target.output)
     return filled
 
 
-def _obstacle(roster: Roster, row: Row, old: str, score: float, maximum: float | None) -> str:
+def _written(
+    roster: Roster, column: int, values: dict[int, float], filled: Filled, output: Path
+) -> bytes:
+    if is_workbook(output):
+        return roster.sheet.with_scores(column, values)
+    sheet = as_text(roster.sheet)
+    if not roster.identifying:
+        return sheet.with_scores(column, values)
+    # An upload overwrites every score in it, which would undo changes made since the download.
+    rows = sorted(filled.rows[student].number for student in filled.students)
+    kept = sorted({*roster.identifying, column})
+    return sheet.excerpt([roster.heading_row, *rows], kept, column, values)
+
+
+def _obstacle(roster: Roster, row: Row, column: int, old: str, score: float) -> str:
     """Why this score cannot go in its cell, or nothing."""
+    maximum = roster.maxima.get(column)
+    if obstacle := roster.sheet.obstacle(row.number, column):
+        return obstacle
     if row.is_locked:
         return "Moodle has locked the grade"
     if roster.system is System.MOODLE and not 0 <= score <= (maximum or score):
         return f"Moodle would skip {score:g}, which is outside its range"
+    if roster.system is System.BRIGHTSPACE and score > (maximum or score):
+        return f"Brightspace may cut {score:g} down to its maximum. Enter it there yourself"
     if not is_empty(old) and to_number(old) is None:
         return f'the cell holds "{old}". Clear it to have it filled, or put EX to excuse them'
     return ""
@@ -123,6 +150,11 @@ def _rows_by_student(
 
 def _factor(heading: str, maximum: float | None, points: float, scale: bool | None) -> float:
     """What takes points to the sheet's scale."""
+    if maximum and math.isnan(maximum) and scale is not False:
+        raise HoldoutError(
+            f"The maximum of {heading} is a formula that has not been worked out. "
+            "Open the sheet in a spreadsheet program, and save it."
+        )
     if scale and not (maximum and points):
         raise HoldoutError(f"The sheet gives no maximum for {heading}. Leave out --scale.")
     if maximum is None or abs(maximum - points) < 0.005 or scale is False:
@@ -133,37 +165,3 @@ def _factor(heading: str, maximum: float | None, points: float, scale: bool | No
             f"points. Add --scale to convert the scores, or --no-scale to write them as they are."
         )
     return maximum / points
-
-
-def _column(roster: Roster, assignment: str, wanted: str | None) -> int:
-    if roster.system is System.MOODLE:
-        if roster.grade_column is None:
-            raise HoldoutError(
-                f"{roster.sheet.name} has no grade in points. In Moodle, set the assignment's "
-                "grade type to Point, and download the worksheet again."
-            )
-        titles = {roster.grade_column: roster.headings[roster.grade_column]}
-        wanted = wanted or titles[roster.grade_column]
-    else:
-        titles = roster.titles
-    name = wanted or assignment
-    related = [n for n, title in titles.items() if headings.starts_with(title, name)]
-    # Each of Canvas's columns is an assignment. In another sheet, "hw1: x" may hold anything.
-    may_have_subtitle = roster.system is System.CANVAS and len(related) == 1
-    for found in (
-        [n for n in titles if name.casefold() == roster.headings[n].casefold()],
-        [n for n in related if headings.is_title_of(titles[n], name)],
-        [n for n in related if may_have_subtitle and headings.is_subtitled(titles[n], name)],
-    ):
-        if len(found) == 1:
-            return found[0]
-        if found:
-            break
-    options = ", ".join(f'"{roster.headings[n]}"' for n in (found or titles) if roster.headings[n])
-    if len(found) > 1 and len({roster.headings[n] for n in found}) == 1:
-        raise HoldoutError(f"{roster.sheet.name} has the columns {options}. Rename one of them.")
-    problem = "several columns" if found else "no column that is clearly"
-    raise HoldoutError(
-        f"{roster.sheet.name} has {problem} for {name}. "
-        + (f"Name one with --column: {options}." if options else "Add one, or leave out --roster.")
-    )

@@ -12,6 +12,7 @@ from typing import Any
 from nbgrader.plugins import CsvExportPlugin
 
 from holdout.course.course import Course
+from holdout.course.ledger import Ledger
 from holdout.course.results import open_results
 from holdout.errors import TOOL_ERROR, HoldoutError
 
@@ -48,9 +49,10 @@ class FinalScores(CsvExportPlugin):  # type: ignore[misc]
         scores = _scores(course, assignment.name, submissions)
         people = {s.id: (s.last_name, s.first_name, s.email) for s in gradebook.students}
         wanted, possible, held = set(map(str, self.student)), assignment.max_score, 0
+        groups = Ledger(course, assignment.name).group_ids()
         # Someone whose work could not be graded may not be in the gradebook.
         for student in [*people, *sorted(scores.keys() - people.keys())]:
-            if not wanted or student in wanted:
+            if student not in groups and (not wanted or student in wanted):
                 time = submissions[student].timestamp if student in submissions else None
                 person = people.get(student, (None, None, None))
                 own = scores.get(student, _NOT_HANDED_IN)
@@ -64,13 +66,16 @@ class FinalScores(CsvExportPlugin):  # type: ignore[misc]
 def _scores(course: Course, name: str, submissions: dict[str, Any]) -> dict[str, _Scores]:
     """Of all who have handed something in."""
     scores: dict[str, _Scores] = dict.fromkeys([*course.students(name), *submissions], _NOT_FINAL)
+    authors = Ledger(course, name).collection().authors(scores)
+    scores |= dict.fromkeys(authors, _NOT_FINAL)
     if course.has_graded(name):
         with open_results(course, name) as source:
-            for r in source.of():
+            for r in source.by_student(source.of()):
                 final = (round(r.points, 6), round(r.deduction, 6), r.score)
                 scores[r.student] = _NOT_FINAL if r.hold else final
     else:
         for student, row in submissions.items():
             points, penalty = row.score, row.late_submission_penalty
             scores[student] = (points, penalty, max(0.0, points - penalty))
+        scores |= {student: scores[work] for student, work in authors.items()}
     return scores

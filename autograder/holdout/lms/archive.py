@@ -5,10 +5,12 @@ import fnmatch
 import io
 import re
 import stat
+import unicodedata
 import zipfile
 import zlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
+from datetime import datetime
 from functools import partial
 from pathlib import Path
 
@@ -16,10 +18,14 @@ from holdout import files
 from holdout.errors import HoldoutError
 from holdout.lms.model import Person
 from holdout.model import Files, NotGradable
+from holdout.text import decoded
 
 MAX_DOWNLOAD_GB = 20
 MAX_ENTRIES = 200_000
-_CLUTTER = re.compile("|".join(map(fnmatch.translate, [*files.CLUTTER, "Thumbs.db"])))
+_CLUTTER = re.compile(
+    "|".join(map(fnmatch.translate, [*files.CLUTTER, "Thumbs.db", "desktop.ini"]))
+)
+_UTF8_FLAG = 0x800
 _ZIP_ERRORS = (zipfile.BadZipFile, zlib.error, EOFError, NotImplementedError, ValueError)
 
 
@@ -59,6 +65,14 @@ class Parcel:
     is_late: bool | None = None
     serial: int | None = None
     reply_to: str = ""
+    attempt: str = ""
+    """Its time as the system wrote it, where a sender may have several parcels."""
+    time: datetime | None = None
+    """In the system's own zone."""
+    group: str = ""
+    """What would be the group's name, if it were a group's work."""
+    receipt: Entry | None = None
+    """The system's own note of it, which is no part of the work."""
 
     @property
     def has_work(self) -> bool:
@@ -122,11 +136,7 @@ def unzipped(name: str, data: bytes) -> Files:
 
 def _open_zip(path: Path) -> zipfile.ZipFile:
     try:
-        return zipfile.ZipFile(path, metadata_encoding="utf-8")
-    except UnicodeDecodeError:
-        raise HoldoutError(
-            f"The names in {path.name} are not UTF-8. Unpack it, and collect the folder."
-        ) from None
+        return zipfile.ZipFile(path)
     except _ZIP_ERRORS:
         raise HoldoutError(
             f"{path.name} is not a zip, or is cut short. Download it again, or give a folder."
@@ -137,6 +147,7 @@ def _list_folder(folder: Path) -> Listing:
     listing = Listing()
     try:
         for path, entry in files.walk(folder):
+            path = unicodedata.normalize("NFC", path)
             listing.entries.append(Entry(path, entry.stat().st_size, Path(entry).read_bytes))
             if len(listing.entries) > MAX_ENTRIES:
                 raise _too_large(folder.name)
@@ -150,7 +161,7 @@ def _list_zip(archive: zipfile.ZipFile, name: str) -> Listing:
         raise _too_large(name)
     listing = Listing()
     for info in archive.infolist():
-        path = info.filename.replace("\\", "/")
+        path = _name_of(info).replace("\\", "/")
         parts = [part for part in path.split("/") if part not in ("", ".")]
         if path.endswith("/") or not parts or any(map(_CLUTTER.match, parts)):
             continue
@@ -167,8 +178,16 @@ def _list_zip(archive: zipfile.ZipFile, name: str) -> Listing:
     return listing
 
 
+def _name_of(info: zipfile.ZipInfo) -> str:
+    """A Mac writes UTF-8 without saying so, with accents apart. Windows uses its DOS code page."""
+    is_stated = info.flag_bits & _UTF8_FLAG or info.filename != info.orig_filename
+    if is_stated or info.filename.isascii():
+        return unicodedata.normalize("NFC", info.filename)
+    return unicodedata.normalize("NFC", decoded(info.filename.encode("cp437"), "cp850")[0])
+
+
 def _extract(archive: zipfile.ZipFile, info: zipfile.ZipInfo) -> bytes:
-    name = info.filename.rpartition("/")[2]
+    name = _name_of(info).rpartition("/")[2]
     # Only with these two methods does zipfile stop at the size that an entry declares.
     if info.compress_type not in (zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED) or info.flag_bits & 1:
         raise Unreadable(f"{name} has a password, or an unusual kind of compression.")

@@ -67,13 +67,6 @@ def roster(sheet: Sheet) -> Roster | None:
     return None
 
 
-def upload(roster: Roster, column: int, rows: list[int], values: dict[int, str]) -> bytes:
-    """Only these rows of one assignment, since Canvas overwrites every score that is in a file."""
-    headings = enumerate(roster.headings)
-    columns = [n for n, heading in headings if bare(heading) in _IDENTIFYING.split() or n == column]
-    return roster.sheet.excerpt([roster.heading_row, *sorted(rows)], columns, column, values)
-
-
 def feedback(reply_to: str, pages: Files) -> Files:
     """Canvas shows the file under the name of the student's own, so it must be of that type."""
     if is_zip(reply_to):
@@ -121,4 +114,5 @@ def _read_roster(sheet: Sheet, top: int) -> Roster:
         elif bare(person.name) == "pointspossible":
             points_row = number
     titles, maxima = titles_and_maxima(sheet, named, points_row)
-    return Roster(System.CANVAS, sheet, top, rows, titles, maxima)
+    identifying = [n for n, text in enumerate(headings) if bare(text) in _IDENTIFYING.split()]
+    return Roster(System.CANVAS, sheet, top, rows, titles, maxima, identifying=identifying)

@@ -1,5 +1,6 @@
 """What the heading of a column of scores says: whose column it is, and what it is out of."""
 
+import math
 import re
 
 from holdout.lms import names
@@ -29,12 +30,14 @@ _OTHER_WORK = re.compile(
 def titles_and_maxima(
     sheet: Sheet, headings: dict[int, str], points_row: int | None
 ) -> tuple[dict[int, str], dict[int, float]]:
-    """By column. A row of maxima counts for more than a heading."""
+    """By column. A row of maxima counts for more than a heading, and NaN stands for unknown."""
     titles, maxima = {}, {}
     for column, heading in headings.items():
         titles[column], in_heading = split_maximum(heading)
         cell = "" if points_row is None else sheet.cell(points_row, column)
         in_row = split_maximum(cell)[1] or to_number(cell)
+        if points_row is not None and sheet.is_uncomputed(points_row, column):
+            in_row = math.nan
         if (maximum := in_heading if in_row is None else in_row) is not None:
             maxima[column] = maximum
     return titles, maxima
@@ -49,19 +52,28 @@ def split_maximum(heading: str) -> tuple[str, float | None]:
     return f"{heading[: found.start()]} {heading[found.end() :]}", to_number(number)
 
 
-def is_title_of(title: str, assignment: str) -> bool:
+def fitting[Key](titles: dict[Key, str], assignment: str, may_have_subtitle: bool) -> list[Key]:
+    """Those that are the assignment's title. Failing that, one alone may add a subtitle to it."""
+    related = [key for key, title in titles.items() if _starts_with(title, assignment)]
+    if same := [key for key in related if _is_title_of(titles[key], assignment)]:
+        return same
+    is_alone = may_have_subtitle and len(related) == 1
+    return [key for key in related if is_alone and _is_subtitled(titles[key], assignment)]
+
+
+def _is_title_of(title: str, assignment: str) -> bool:
     """True for "Homework 01" and hw1, but not for "hw1.1" and hw11, or "hw1 (resit)" and hw1."""
     return _gist(title) == _gist(assignment)
 
 
-def is_subtitled(title: str, assignment: str) -> bool:
+def _is_subtitled(title: str, assignment: str) -> bool:
     """True for "HW 1: Errors" and hw1, but not for "HW 1: Corrections" or "HW 1: Errors (B)"."""
     first, _, subtitle = title.partition(":")
     is_qualified = _OTHER_WORK.search(subtitle) or re.search(r"[(\[]\s*\w", subtitle)
-    return is_title_of(first, assignment) and not is_qualified
+    return _is_title_of(first, assignment) and not is_qualified
 
 
-def starts_with(title: str, assignment: str) -> bool:
+def _starts_with(title: str, assignment: str) -> bool:
     """True for "Homework 1 resit" and hw1, but not for "hw11" and hw1."""
     return _gist(title)[: len(_gist(assignment))] == _gist(assignment)
 

@@ -1,5 +1,6 @@
 """The plain data of collecting and exporting."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from enum import StrEnum
@@ -8,6 +9,8 @@ from enum import StrEnum
 class System(StrEnum):
     CANVAS = "Canvas"
     MOODLE = "Moodle"
+    BLACKBOARD = "Blackboard"
+    BRIGHTSPACE = "Brightspace"
     PLAIN = "plain"
 
 
@@ -15,7 +18,8 @@ class System(StrEnum):
 class Person:
     name: str = ""
     keys: dict[str, str] = field(default_factory=dict)
-    """What identifies them, by kind: canvas, id, login, email, label, or a participant_kind."""
+    """What identifies them, by kind: canvas, brightspace, id, login, email, label, or a
+    participant_kind."""
 
 
 def participant_kind(assignment: str) -> str:
@@ -41,6 +45,16 @@ class Delivery:
 
 
 @dataclass
+class Group:
+    """Students who share one submission."""
+
+    name: str
+    members: list[str]
+    replies: dict[str, str] = field(default_factory=dict)
+    """By member, as `Delivery.reply_to`."""
+
+
+@dataclass
 class Collection:
     """What collecting has learnt about one assignment."""
 
@@ -50,3 +64,13 @@ class Collection:
     """Why each of these files or folders was given to nobody."""
     matches: dict[str, dict[str, str]] = field(default_factory=dict)
     """The student that the instructor named for a file or folder, by its name and digest."""
+    groups: dict[str, Group] = field(default_factory=dict)
+    """By the id under which each one's work is kept."""
+    possible_owners: dict[str, list[str]] = field(default_factory=dict)
+    """Of those that are unplaced."""
+
+    def authors(self, submissions: Iterable[str]) -> dict[str, str]:
+        """By student, the one of these that counts for them: their own, or else their group's."""
+        own = {work: work for work in submissions}
+        shared = {m: w for w in own if w in self.groups for m in self.groups[w].members}
+        return shared | {student: student for student in own if student not in self.groups}

@@ -1,8 +1,6 @@
 """Moodle: its zip of submissions, its grading worksheet, and the zip that it takes back."""
 
-import contextlib
 import re
-from datetime import datetime
 
 from holdout.lms.archive import Entry, Parcel
 from holdout.lms.model import Person, System, participant_kind
@@ -17,7 +15,8 @@ _ENTRY = re.compile(
 )
 _IDENTIFIER = re.compile(r"\D+([0-9]+)")
 _TIME = re.compile(r"\d:\d\d")
-_TIME_FORMATS = ("%A, %d %B %Y, %I:%M %p", "%A, %d %B %Y, %H:%M", "%A, %B %d, %Y, %I:%M %p")
+NO_GROUP = re.compile(r"Default group|(Not a member of any|Member of more than one) group.*")
+"""What the worksheet's column of groups says of a student who has none."""
 
 
 def parcels(entries: list[Entry], assignment: str) -> list[Parcel]:
@@ -27,6 +26,7 @@ def parcels(entries: list[Entry], assignment: str) -> list[Parcel]:
         if "_assignsubmission_" in entry.path and (found := _ENTRY.search(entry.path)):
             sender = Person(found["name"], {participant_kind(assignment): found["id"]})
             parcel = by_id.setdefault(found["id"], Parcel(f"{found['name']}_{found['id']}", sender))
+            parcel.group = found["name"]
             parcel.files.append((found["file"], entry))
             if found["plugin"] == "file" or not parcel.reply_to:
                 parcel.reply_to = found["prefix"]
@@ -41,19 +41,18 @@ def roster(sheet: Sheet, assignment: str) -> Roster | None:
     return None
 
 
-def feedback(reply_to: str, pages: Files) -> Files:
+def feedback(folder: str, pages: Files) -> Files:
     """The pages, under the names by which Moodle finds their student."""
-    return {reply_to + name: page for name, page in pages.items()}
+    return {folder + name: page for name, page in pages.items()}
 
 
-def local_time(text: str) -> datetime | None:
-    """A time as an English worksheet or ISO 8601 gives it. 01/02/2027 is not guessed at."""
-    for pattern in _TIME_FORMATS:
-        with contextlib.suppress(ValueError):
-            return datetime.strptime(text, pattern)
-    with contextlib.suppress(ValueError):
-        return datetime.fromisoformat(text) if _TIME.search(text) else None
-    return None
+def reply_to(person: Person, assignment: str) -> str:
+    """For a member of a group, who has no folder of their own in the download."""
+    number, name = (
+        person.keys.get(participant_kind(assignment)),
+        re.sub(r"[_/\\]", " ", person.name),
+    )
+    return f"{name}_{number}_assignsubmission_file/" if number else ""
 
 
 def _read_roster(sheet: Sheet, top: int, kind: str) -> Roster | None:

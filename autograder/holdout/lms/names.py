@@ -8,6 +8,8 @@ from holdout.files import allowed_path
 from holdout.lms.model import Person
 
 _MAX_NAME_WORDS = 12
+_UNSEEN = ("participant", "brightspace")
+"""Numbers that students never see."""
 
 
 @lru_cache(maxsize=1 << 16)
@@ -30,7 +32,7 @@ def same_key(value: str) -> str:
 
 def aliases(person: Person) -> set[str]:
     """The ids that they might put in a file name."""
-    values = [value for kind, value in person.keys.items() if not kind.startswith("participant")]
+    values = [value for kind, value in person.keys.items() if not kind.startswith(_UNSEEN)]
     values += [value.partition("@")[0] for value in values]
     return {" ".join(words(value)) for value in values} - {""}
 

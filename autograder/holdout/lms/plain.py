@@ -42,7 +42,9 @@ def parcels(entries: list[Entry], assignment: str, notebooks: list[str]) -> list
             top, _, inner = entry.path.removeprefix(wrapper).partition("/")
             if top not in found:
                 label = _label(top, bool(inner), own)
-                found[top] = Parcel(top, Person(label, {"label": label} if label else {}))
+                found[top] = Parcel(
+                    top, Person(label, {"label": label} if label else {}), group=label
+                )
             found[top].files.append((inner.removeprefix(f"{assignment}/") or top, entry))
     return list(found.values())
 

@@ -21,6 +21,7 @@ class Row:
     is_late: bool | None = None
     is_draft: bool = False
     is_locked: bool = False
+    is_enrolled: bool = True
 
 
 @dataclass(frozen=True)
@@ -34,6 +35,8 @@ class Roster:
     maxima: dict[int, float] = field(default_factory=dict)
     grade_column: int | None = None
     """In a sheet that is about one assignment."""
+    identifying: list[int] = field(default_factory=list)
+    """If there are any, an upload has only these columns beside the scores."""
 
     @property
     def headings(self) -> list[str]:
@@ -55,10 +58,11 @@ def person_in(
     sheet: Sheet, row: int, names: list[int | None], keys: dict[str, int | None]
 ) -> Person:
     """The student in a row, given the columns of their name and of each kind of key."""
-    name = " ".join(filter(None, (sheet.cell(row, column) for column in names)))
-    # A sheet that has been through pandas has 101.0 for the id 101.
-    cells = {kind: sheet.cell(row, column) for kind, column in keys.items()}
-    values = {kind: re.sub(r"^(\d+)[.,]0+$", r"\1", cell) for kind, cell in cells.items()}
-    # Nan is somebody's login.
-    real = {kind: value for kind, value in values.items() if value.isalpha() or not is_empty(value)}
-    return Person(name, real)
+    name = " ".join(filter(None, (sheet.value(row, column) for column in names)))
+    values = {kind: as_key(sheet.value(row, column)) for kind, column in keys.items()}
+    return Person(name, {kind: value for kind, value in values.items() if value})
+
+
+def as_key(cell: str) -> str:
+    """Empty if it holds none, though Nan is somebody's login. Pandas writes 101 as 101.0."""
+    return re.sub(r"^(\d+)[.,]0+$", r"\1", cell) if cell.isalpha() or not is_empty(cell) else ""

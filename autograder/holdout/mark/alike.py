@@ -2,7 +2,6 @@
 
 from collections.abc import Container
 
-from holdout.lms.model import Person
 from holdout.mark.acts import decision_of, version_of
 from holdout.mark.anonymity import without_name
 from holdout.mark.desk import Desk
@@ -61,5 +60,4 @@ class Alike:
         return self._desk.place(student, self._question.id)
 
     def _text(self, student: str, sample: Sample) -> str:
-        person = self._desk.results.people.get(student, Person())
-        return without_name(sample.text, student, person, is_html=False)
+        return without_name(sample.text, self._desk.results.signatories(student), is_html=False)

@@ -9,9 +9,11 @@ _IS_DISTINCTIVE = re.compile(r"\d{7}|(?=.*[^\W\d])(?=.*[\d @._'-]).{5}")
 """Neither "max" nor "10000" is, since in an answer either may mean something else."""
 
 
-def without_name(text: str, student: str, person: Person, is_html: bool = True) -> str:
-    first, last = first_and_last(person.name)
-    known = {student, *person.keys.values(), f"{first} {last}".strip(), f"{last} {first}".strip()}
+def without_name(text: str, authors: dict[str, Person], is_html: bool = True) -> str:
+    known = set(authors)
+    for person in authors.values():
+        first, last = first_and_last(person.name)
+        known |= {*person.keys.values(), f"{first} {last}".strip(), f"{last} {first}".strip()}
     distinctive = sorted(filter(_IS_DISTINCTIVE.match, known), key=len, reverse=True)
     lower = text.lower()  # a search for each is far quicker than the pattern, on a picture
     names = [_pattern(name) for name in distinctive if re.split(r"[\s']", name.lower())[0] in lower]

@@ -7,13 +7,12 @@ from pathlib import Path
 from holdout import files
 from holdout.course.course import Course
 from holdout.course.freshness import tests_digest
-from holdout.course.history import Attempt, Export, Grading, History
+from holdout.course.history import Attempt, Export, Grading, Histories, History
 from holdout.course.lateness import timestamp_in
 from holdout.course.ledger import Ledger
 from holdout.course.results import Results, open_results
 from holdout.course.versions import Version, Versions, version_of
 from holdout.model import Assignment, NotGradable, Status
-from holdout.people.naming import student_named
 from holdout.repair.choosing import find_notebooks
 from holdout.repair.rebuilding import Repaired
 from holdout.result import Result
@@ -38,22 +37,30 @@ class Appeal:
     """Oldest first."""
     versions: dict[str, Version]
     zone: tzinfo | None
+    own_deadline: datetime | None
+    """If it is not the class's."""
+    is_excused: bool
 
 
 def gather(course: Course, name: str, who: str) -> Appeal:
     with open_results(course, name, save=False) as source:
-        student = student_named(who, source.people)
+        named, student = source.work_of(who)
         (result,) = source.of([student])
         history = source.marking.read([student])[student].history
+        is_excused = named in source.excused()
+    if result.group:
+        history.exports = Histories(course, name).read(named).exports
     assignment, versions = source.assignment, Versions(course, name).all()
     if result.record and not history.gradings:
         alike = _present_grading(source, student) if result.is_graded else None
         history.gradings.append(Grading.from_record(result.record, alike))
         versions.setdefault(tests_digest(assignment), version_of(assignment))
-    if not history.exports and student in (exported := Ledger(course, name).exported()):
-        history.exports.append(Export.from_ledger(exported[student]))
+    if not history.exports and named in (exported := Ledger(course, name).exported()):
+        history.exports.append(Export.from_ledger(exported[named]))
     attempts = _attempts(source, student, list(history.attempts))
-    return Appeal(assignment, result, history, attempts, versions, source.deadlines.zone)
+    deadline, zone = source.deadlines.deadline(student), source.deadlines.zone
+    extended = deadline if deadline != source.deadlines.due else None
+    return Appeal(assignment, result, history, attempts, versions, zone, extended, is_excused)
 
 
 def _present_grading(source: Results, student: str) -> Grading:

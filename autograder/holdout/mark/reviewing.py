@@ -8,7 +8,6 @@ from holdout.course.records import exclusively
 from holdout.course.results import Results, open_results
 from holdout.errors import HoldoutError
 from holdout.model import HandMark
-from holdout.people.naming import student_named
 from holdout.publish.refreshing import refresh
 from holdout.result import Result, Review, label_of, number, questions_of
 
@@ -65,7 +64,7 @@ def _waiting(source: Results, choice: Choice) -> list[tuple[Result, Review]]:
 
 
 def _students(source: Results, choice: Choice) -> list[str]:
-    return sorted({student_named(text, source.people) for text in choice.students})
+    return sorted({source.work_of(text)[1] for text in choice.students})
 
 
 def _to_score(source: Results, choice: Choice, score: float) -> list[tuple[str, Review]]:

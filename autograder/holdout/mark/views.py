@@ -6,7 +6,6 @@ from holdout.course.history import History, Seen
 from holdout.course.marking import Standing
 from holdout.course.review import DISPUTED
 from holdout.course.versions import Versions, revisions
-from holdout.lms.model import Person
 from holdout.mark.acts import decision_of, note_id, version_of
 from holdout.mark.anonymity import without_name
 from holdout.mark.desk import Desk, Work
@@ -43,7 +42,7 @@ class Viewer:
         # In this order, a regrade in between can only make a mark wait, and never count unseen.
         self._marked = self._marking.read([student])[student]
         self.work: Work = desk.work(student)
-        self._person = desk.results.people.get(student, Person())
+        self._authors = desk.results.signatories(student)
 
     def answer(self, question: Markable) -> AnswerView | None:
         """None if there is nothing to mark."""
@@ -143,7 +142,7 @@ class Viewer:
     def _name(self) -> str:
         if not self._names:
             return ""
-        name = self._person.name
+        name = self._authors[self._student].name
         return f"{name} ({self._student})" if name not in ("", self._student) else self._student
 
     def _html(self, cells: list[RanCell]) -> list[str]:
@@ -151,4 +150,4 @@ class Viewer:
         return [self._hidden(html) for html in marking_page.cells(cells, files)]
 
     def _hidden(self, text: str, is_html: bool = True) -> str:
-        return text if self._names else without_name(text, self._student, self._person, is_html)
+        return text if self._names else without_name(text, self._authors, is_html)

@@ -22,7 +22,7 @@ def feedback_page(
     return templating.render(
         "feedback.html",
         title=assignment if ran.name == assignment else f"{assignment}: {ran.name}",
-        student=result.student,
+        student=result.group or result.student,
         notes=[note for note in ran.notes if not note.for_staff and advice.is_news(note, notebook)],
         is_graded=ran.status is Status.GRADED,
         notebook=notebook,

@@ -5,9 +5,9 @@ from collections.abc import Iterable
 from holdout.lms import moodle, names
 from holdout.lms.model import Person
 
-LASTING = ("canvas", "id", "login", "email")
+LASTING = ("canvas", "brightspace", "id", "login", "email")
 """The kinds of key that outlast an assignment, surest first."""
-_PERSONAL = ("canvas", "login", "email")
+_PERSONAL = ("canvas", "brightspace", "login", "email")
 """An id may be only a row's number in one sheet, and a participant number is one assignment's."""
 _INTERCHANGEABLE = ("id", "login", "email", "folder", "label")
 """A file or folder may be named after any of the first three."""

@@ -122,7 +122,7 @@ def _rules(assignment: str) -> Iterator[_Rule]:
 def _new_ids(person: Person, assignment: str, has_namesake: bool) -> Iterator[str]:
     """Student ids for a newcomer, best first, without end."""
     keys = person.keys
-    number = keys.get("canvas") or keys.get(participant_kind(assignment))
+    number = keys.get("canvas") or keys.get("brightspace") or keys.get(participant_kind(assignment))
     numbered = f"{person.name} {number}" if number else ""
     name = "" if numbered and (has_namesake or "canvas" in keys) else person.name
     options = [keys.get(kind, "") for kind in ("login", "email", "id")] + [name, numbered]

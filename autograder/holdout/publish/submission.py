@@ -124,7 +124,7 @@ class Publisher:
 
 
 def _pages_digest(pages: Files, result: Result) -> str:
-    shown = result.notebooks, result.late, result.is_time_unknown
+    shown = result.notebooks, result.late, result.is_time_unknown, result.group
     return digest(shown, contents=dict(sorted(pages.items())))
 
 

@@ -1,0 +1,28 @@
+"""Remembering whom a grade sheet excuses, for the term's table."""
+
+from holdout.course.course import Course
+from holdout.course.ledger import Ledger
+from holdout.lms import columns
+from holdout.lms.model import System
+from holdout.lms.roster import Roster, Row
+from holdout.lms.sheet import is_excused, to_number
+
+
+def note_excusals(
+    course: Course, assignment: str, roster: Roster, rows: dict[str, Row], column: int | None = None
+) -> None:
+    """From every column that is clearly an assignment's. `rows` are by student."""
+    for name in [assignment] if roster.system is System.MOODLE else course.assignments():
+        is_own = name == assignment
+        found = [column] if is_own and column is not None else columns.candidates(roster, name)
+        if len(found) == 1:
+            cells = {
+                student: roster.sheet.cell(row.number, found[0]) for student, row in rows.items()
+            }
+            # The sheet may be older than what is known of another assignment.
+            ended = {s for s, cell in cells.items() if is_own or to_number(cell) is not None}
+            ledger = Ledger(course, name)
+            before = ledger.excused()
+            after = before - ended | {student for student in cells if is_excused(cells[student])}
+            if after != before:
+                ledger.save_excused(after)
