@@ -33,9 +33,9 @@ def counted(count: int, noun: str) -> str:
 
 
 @contextlib.contextmanager
-def progress(label: str) -> Iterator[Callable[[int], None]]:
-    """Gives a function to call after each student, with how many there are in all."""
-    with common.progress_bar(label, None, "students") as bar:
+def progress(label: str, unit: str = "students") -> Iterator[Callable[[int], None]]:
+    """Gives a function to call after each one, with how many there are in all."""
+    with common.progress_bar(label, None, unit) as bar:
 
         def advance(total: int) -> None:
             bar.total = total

@@ -1,4 +1,4 @@
-"""The arguments of the commands around grading: handout, collect, status and export."""
+"""The arguments of the commands around grading: handout, collect, export, status and archive."""
 
 import argparse
 from pathlib import Path
@@ -8,7 +8,7 @@ from holdout.cli import options
 
 
 def add_commands(commands: Any) -> None:
-    for add in (_add_handout, _add_collect, _add_export, _add_status):
+    for add in (_add_handout, _add_collect, _add_export, _add_status, _add_archive):
         add(commands)
 
 
@@ -100,6 +100,22 @@ def _add_status(commands: Any) -> None:
         commands, "status", "show where each assignment stands, and the next step"
     )
     options.optional_assignment(status)
+
+
+def _add_archive(commands: Any) -> None:
+    archive = options.command(
+        commands,
+        "archive",
+        "put the term in one file",
+        "The zip has the assignments, all students' work, marks and feedback, and what `holdout "
+        "show` says of each student.",
+    )
+    archive.add_argument("--output", type=Path, metavar="ZIP", help="default: FOLDER-DATE.zip")
+    archive.add_argument(
+        "--clear",
+        action="store_true",
+        help="once the zip has been checked, delete students' data from the course",
+    )
 
 
 def _roster_option(parser: argparse.ArgumentParser) -> None:

@@ -72,3 +72,4 @@ def add_commands(commands: Any) -> None:
     show.add_argument(
         "--tests", action="store_true", help="print each version of the tests, hidden ones too"
     )
+    show.add_argument("--archive", type=Path, metavar="ZIP", help="answer from an earlier term")

@@ -49,10 +49,15 @@ def explaining_errors() -> Iterator[None]:
         raise HoldoutError(f"The gradebook cannot be used: {cause}. {remedy}.") from error
 
 
+def gradebook_file(course: Course) -> Path | None:
+    """None if the gradebook is on a server."""
+    kind, _, path = course.folders.db_url.partition(":///")
+    return Path(path) if kind == "sqlite" else None
+
+
 def has_gradebook(course: Course) -> bool:
     """Opening a gradebook makes one, which merely looking should not."""
-    kind, _, path = course.folders.db_url.partition(":///")
-    return kind != "sqlite" or Path(path).exists()
+    return not (path := gradebook_file(course)) or path.exists()
 
 
 def released_assignments(course: Course) -> set[str]:

@@ -1,17 +1,18 @@
 """Gathering all that is known of how one student came by their score."""
 
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from datetime import datetime, tzinfo
 from pathlib import Path
 
 from holdout import files
-from holdout.course.course import Course
 from holdout.course.freshness import tests_digest
 from holdout.course.history import Attempt, Export, Grading, Histories, History
 from holdout.course.lateness import timestamp_in
 from holdout.course.ledger import Ledger
-from holdout.course.results import Results, open_results
+from holdout.course.results import Results
 from holdout.course.versions import Version, Versions, version_of
+from holdout.lms.model import Person
 from holdout.model import Assignment, NotGradable, Status
 from holdout.repair.choosing import find_notebooks
 from holdout.repair.rebuilding import Repaired
@@ -31,7 +32,10 @@ class KeptWork:
 @dataclass(frozen=True)
 class Appeal:
     assignment: Assignment
+    student: str
+    name: str
     result: Result
+    """Their group's, if they are in one."""
     history: History
     attempts: list[KeptWork]
     """Oldest first."""
@@ -42,25 +46,39 @@ class Appeal:
     is_excused: bool
 
 
-def gather(course: Course, name: str, who: str) -> Appeal:
-    with open_results(course, name, save=False) as source:
-        named, student = source.work_of(who)
-        (result,) = source.of([student])
-        history = source.marking.read([student])[student].history
-        is_excused = named in source.excused()
-    if result.group:
-        history.exports = Histories(course, name).read(named).exports
-    assignment, versions = source.assignment, Versions(course, name).all()
-    if result.record and not history.gradings:
-        alike = _present_grading(source, student) if result.is_graded else None
-        history.gradings.append(Grading.from_record(result.record, alike))
-        versions.setdefault(tests_digest(assignment), version_of(assignment))
-    if not history.exports and named in (exported := Ledger(course, name).exported()):
-        history.exports.append(Export.from_ledger(exported[named]))
-    attempts = _attempts(source, student, list(history.attempts))
-    deadline, zone = source.deadlines.deadline(student), source.deadlines.zone
-    extended = deadline if deadline != source.deadlines.due else None
-    return Appeal(assignment, result, history, attempts, versions, zone, extended, is_excused)
+def gather(source: Results, students: list[str]) -> Iterator[Appeal]:
+    course, assignment, deadlines = source.course, source.assignment, source.deadlines
+    authors, excused = source.collection.authors(source.students()), source.excused()
+    works = sorted({authors.get(student, student) for student in students})
+    results, marked = {r.student: r for r in source.of(works)}, source.marking.read(works)
+    versions, histories = (
+        Versions(course, assignment.name).all(),
+        Histories(course, assignment.name),
+    )
+    exported = Ledger(course, assignment.name).exported()
+    for student in students:
+        work = authors.get(student, student)
+        result, history = results[work], marked[work].history
+        if result.record and not history.gradings:
+            alike = _present_grading(source, work) if result.is_graded else None
+            history.gradings.append(Grading.from_record(result.record, alike))
+            versions.setdefault(tests_digest(assignment), version_of(assignment))
+        exports = history.exports if work == student else histories.read(student).exports
+        if not exports and student in exported:
+            exports = [Export.from_ledger(exported[student])]
+        deadline = deadlines.deadline(work)
+        yield Appeal(
+            assignment,
+            student,
+            source.people.get(student, Person()).name,
+            result,
+            replace(history, exports=exports),
+            _attempts(source, work, list(history.attempts)),
+            versions,
+            deadlines.zone,
+            deadline if deadline != deadlines.due else None,
+            student in excused,
+        )
 
 
 def _present_grading(source: Results, student: str) -> Grading:
