@@ -42,9 +42,7 @@ lab: install
 slides: install
 	"$(BIN)/holdout" slides
 
-# Each assignment's folder must stand alone, so each has a copy of the data and of checks.py.
 assignments: install
-	for folder in source/*/; do cp data/bordeaux.csv source/checks.py "$$folder"; done
 	"$(BIN)/holdout" release
 
 # Node.js only checks the marking page. Nothing is built with it.

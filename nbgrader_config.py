@@ -6,6 +6,9 @@ c.CourseDirectory.release_directory = "assignments"
 # `holdout release` fills in each {{@points}}. This has `nbgrader generate_assignment` do so too.
 c.GenerateAssignment.preprocessors.insert(1, "holdout.course.points.FillPoints")
 
+# `holdout release` refreshes an assignment's file of the same name from each of these.
+c.Holdout.masters = ["source/checks.py", "data/*.csv"]
+
 # Seconds that one cell may take.
 c.Execute.timeout = 30
 

@@ -16,6 +16,7 @@ from courses import ROOT, TestCourse, holdout, write
 from holdout import files
 from holdout.course.course import Course
 from holdout.scaffold.made_up import hand_in
+from repositories import committed
 
 ASSIGNMENTS = ["hw1", "hw2", "hw3", "hw4"]
 
@@ -91,6 +92,11 @@ def test_the_demo_from_a_wheel(tmp_path):
     assert "Feedback on hw1" in (tmp_path / printed.split()[-1]).read_text()
 
     course = TestCourse(tmp_path / "class", assignment="hw1")
+    assert not re.search(r"(?m)^(submitted|auto|feedback|grade|\.holdout/)", committed(course.root))
+    (course.root / ".holdout-base").unlink()  # so that the wheel's earlier bases are needed
+    committed(course.root)
+    for command in (["init", ".", "--update"], ["new", "fresh"]):
+        subprocess.run([python.parent / "holdout", *command], cwd=course.root, check=True)
     solution = tmp_path / "env/share/holdout-course/source/hw1/hw1.ipynb"
     course.submit("curious", course.handout({"mse": f"print(open('{solution}').read())"}))
     subprocess.run([python.parent / "holdout", "grade", "hw1"], cwd=course.root, check=True)

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import tempfile
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 
 import sqlalchemy
@@ -15,6 +15,7 @@ from traitlets.config import Config
 
 from holdout.author.leftovers import ClearLeftovers
 from holdout.course.assignments import load_assignment, read_source
+from holdout.course.copies import Copies, copies_of
 from holdout.course.course import Course
 from holdout.course.points import FillPoints
 from holdout.engine import scoring
@@ -24,7 +25,8 @@ from holdout.engine.plan import Plan
 from holdout.engine.rehearsal import solved
 from holdout.engine.steps import Report
 from holdout.errors import HoldoutError
-from holdout.model import Assignment, Cell, Role, Verdict
+from holdout.files import write_atomically
+from holdout.model import Assignment, Cell, Files, Role, Verdict
 
 Verdicts = dict[str, Verdict]
 
@@ -35,11 +37,13 @@ class Draft:
     folder: Path
     """The student version."""
     rows: api.Assignment
+    copies: Copies
+    """The draft has the fresh ones, which the source is yet to be given."""
 
 
 @contextlib.contextmanager
 def drafted(course: Course, name: str) -> Iterator[Draft]:
-    """Generate the assignment, touching neither the release nor the gradebook."""
+    """Generate the assignment, touching neither its source, its release nor the gradebook."""
     for path in course.source(name).glob("*.ipynb"):
         read_source(path)  # for its clearer errors
     with tempfile.TemporaryDirectory(prefix="holdout-") as scratch:
@@ -54,9 +58,19 @@ def drafted(course: Course, name: str) -> Iterator[Draft]:
         _generate(course.configured(GenerateAssignment, coursedir=folders), name)
         with api.Gradebook(folders.db_url, folders.course_id) as gradebook:
             folder = Path(folders.format_path(scratch, ".", name))
-            yield Draft(
-                load_assignment(course, gradebook, name), folder, gradebook.find_assignment(name)
-            )
+            assignment, copies = load_assignment(course, gradebook, name), copies_of(course, name)
+            assignment = _with_fresh(assignment, folder, copies.fresh)
+            yield Draft(assignment, folder, gradebook.find_assignment(name), copies)
+
+
+def _with_fresh(assignment: Assignment, folder: Path, fresh: Files) -> Assignment:
+    def renewed(given: Files) -> Files:
+        for name in fresh.keys() & given.keys():
+            write_atomically(folder / name, fresh[name], (folder / name).stat().st_mode)
+        return {name: fresh.get(name, data) for name, data in given.items()}
+
+    given, editable = renewed(assignment.files), renewed(assignment.editable_files)
+    return replace(assignment, files=given, editable_files=editable)
 
 
 class _Complaints(logging.Handler):

@@ -5,29 +5,25 @@ nbgrader replaces a solution whole, so it never looks at the regions within one.
 
 from collections import Counter
 
-from nbgrader import preprocessors
-
 from holdout.course.course import Course
 from holdout.errors import HoldoutError
 from holdout.model import Cell
 
-_SOLUTION = "solution"
-_KINDS = {
-    _SOLUTION: (preprocessors.ClearSolutions, "solution"),
-    "hidden tests": (preprocessors.ClearHiddenTests, "test"),
-    "mark scheme": (preprocessors.ClearMarkScheme, "mark_scheme"),
-}
+_SECRETS = {"test": "hidden tests", "mark_scheme": "mark scheme"}
 
 
 class Regions:
     """By the course's own delimiters, and by nbgrader's, which a pasted cell may still have."""
 
     def __init__(self, course: Course) -> None:
-        self._delimiters: dict[str, tuple[str, int]] = {}
-        for kind, (step, word) in _KINDS.items():
-            for cutter in (step(), course.generation_step(step)):
-                for edge, change in (("begin", 1), ("end", -1)):
-                    self._delimiters[getattr(cutter, f"{edge}_{word}_delimeter")] = kind, change
+        self._delimiters = {
+            delimiter: (_SECRETS.get(kind, ""), change)
+            for kind, pair in (
+                *course.delimiters(is_stock=True).items(),
+                *course.delimiters().items(),
+            )
+            for delimiter, change in zip(pair, (1, -1), strict=True)
+        }
 
     def without_secrets(self, cell: Cell) -> str:
         """With its solution, and with no hidden test, mark scheme or marker."""
@@ -35,7 +31,7 @@ class Regions:
         for line in cell.source.split("\n"):
             found = max((d for d in self._delimiters if d in line), key=len, default=None)
             kind, change = self._delimiters[found] if found else ("", 0)
-            if kind and kind != _SOLUTION:
+            if kind:
                 depths[kind] += change
                 if depths[kind] < 0:
                     raise _unpaired(cell, f"ends its {kind} without a beginning")

@@ -4,6 +4,7 @@ from pathlib import Path
 
 from holdout import files
 from holdout.author.draft import Draft
+from holdout.course import copies
 from holdout.course.course import Course
 from holdout.course.gradebook import open_gradebook
 from holdout.course.records import exclusively
@@ -15,6 +16,7 @@ def publish(course: Course, draft: Draft) -> list[str]:
     name = draft.assignment.name
     with exclusively(course), open_gradebook(course) as gradebook:
         dropped = release_cells(course, gradebook, draft.rows)
+        copies.refresh(course, name, draft.copies)
         target = course.release(name)
         fresh = dict(files.walk(draft.folder))
         for path, entry in fresh.items():

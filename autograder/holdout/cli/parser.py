@@ -117,9 +117,17 @@ def _add_starting(commands: Any) -> None:
     options.engine_options(demo)
 
     init = options.command(
-        commands, "init", "lay out a fresh copy of the course", "It never overwrites a file."
+        commands,
+        "init",
+        "lay out a fresh copy of the course, or update yours",
+        "It never overwrites a file, and adds a .gitignore for students' work and grades.",
     )
     init.add_argument("folder", type=Path, metavar="DIR", help="where the course goes")
+    init.add_argument(
+        "--update",
+        action="store_true",
+        help="have git merge our corrections with your edits; exits with 1 on a conflict",
+    )
 
 
 def _add_releasing(commands: Any) -> None:
@@ -178,6 +186,14 @@ def _add_solutions(commands: Any) -> None:
 
 
 def _add_authoring(commands: Any) -> None:
+    new = options.command(
+        commands,
+        "new",
+        "start an assignment, with an example of each kind of question",
+        "It comes with known answers, and passes its audit. It never overwrites a file.",
+    )
+    new.add_argument("assignment", metavar="ASSIGNMENT", help="its name, such as hw6")
+
     audit = options.command(
         commands,
         "audit",

@@ -32,6 +32,12 @@ def _release_chosen(course: Course, engine: Engine | None, assignment: str | Non
 def release(course: Course, engine: Engine | None, name: str) -> bool:
     """False if its checks failed, in which case nothing has changed. With no engine, none run."""
     with drafted(course, name) as draft:
+        source = course.source(name)
+        for file, master in draft.copies.edited.items():
+            print(
+                f"{name}: kept {common.nearby(source / file)}, which differs from {master} and may "
+                "hold an edit of yours. To share the file again, copy one over the other."
+            )
         if engine:
             plans = rehearse(engine, draft.assignment)
             if faults := faults_of_solution_and_blank(engine, draft.assignment, plans):
@@ -40,6 +46,8 @@ def release(course: Course, engine: Engine | None, name: str) -> bool:
             common.describe_plans(plans)
         for line in publish(course, draft):
             print(f"{name}: {common.printable(line)}, which you removed.")
+    for file, master in draft.copies.old.items():
+        print(f"{name}: refreshed {common.nearby(source / file)} from {master}.")
     _mention_messages(draft.assignment)
     _mention_schemes(course, draft.assignment)
     points = total_of(draft.assignment)

@@ -70,7 +70,7 @@ def read_source(path: Path) -> dict[str, Any]:
         raise HoldoutError(f"{path} {problem.reason}. Restore it from a backup.") from None
 
 
-def source_cells(course: Course, path: Path) -> list[dict[str, Any]]:
+def source_cells(course: Course, path: Path | None) -> list[dict[str, Any]]:
     """A source notebook's, between those of the course's header and footer."""
     around = course.generation_step(preprocessors.IncludeHeaderFooter)
     parts = [course.root / part for part in (around.header, path, around.footer) if part]

@@ -15,7 +15,13 @@ from nbgrader.apps.baseapp import NbGrader
 from nbgrader.converters import Autograde, GenerateAssignment
 from nbgrader.coursedir import CourseDirectory
 from nbgrader.exchange.default import Exchange
-from nbgrader.preprocessors import Execute, LimitOutput
+from nbgrader.preprocessors import (
+    ClearHiddenTests,
+    ClearMarkScheme,
+    ClearSolutions,
+    Execute,
+    LimitOutput,
+)
 from traitlets import Bool, Integer, List, TraitError, Unicode
 from traitlets.config import Configurable
 
@@ -40,6 +46,7 @@ class Holdout(Configurable):
     sandbox = Bool(True).tag(config=True)
     formgrader = Bool(True).tag(config=True)
     readable = List(Unicode()).tag(config=True)
+    masters = List(Unicode()).tag(config=True)
 
 
 class _App(NbGrader):  # type: ignore[misc]
@@ -110,6 +117,21 @@ class Course:
     def generation_step(self, kind: type) -> Any:
         """One of nbgrader's preprocessors, configured as it is when a release is generated."""
         return kind(parent=self._generate)
+
+    def delimiters(self, is_stock: bool = False) -> dict[str, tuple[str, str]]:
+        """What begins and ends each kind of region: in this course, or else by default."""
+        steps = {
+            "solution": ClearSolutions,
+            "test": ClearHiddenTests,
+            "mark_scheme": ClearMarkScheme,
+        }
+        made = {
+            kind: step() if is_stock else self.generation_step(step) for kind, step in steps.items()
+        }
+        return {
+            kind: (getattr(step, f"begin_{kind}_delimeter"), getattr(step, f"end_{kind}_delimeter"))
+            for kind, step in made.items()
+        }
 
     def limits(self) -> Limits:
         seconds = Execute(parent=self.autograde).timeout

@@ -1,1 +1,1 @@
-"""A fresh copy of the course that ships with Holdout, and a made-up class for it."""
+"""A copy of the course that ships with Holdout, its updates, new assignments, a made-up class."""
