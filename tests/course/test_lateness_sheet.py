@@ -78,6 +78,7 @@ def test_nbgraders_plugin_honours_the_sheet(marked):
         (HEADINGS + "ann,ps9,,2 days", "ps9, which is not an assignment"),
         (HEADINGS + "ann,ps1,02/01/2027 09:00,", "either of two days"),
         (HEADINGS + "ann,ps1,,2027-01-18", "a day and time"),
+        (HEADINGS + "ann,ps1,,#REF!", "has the error #REF!"),
         (HEADINGS + "ann,ps1,,2", '"2 days"'),
         (HEADINGS + "ann,,,2027-01-18 12:00", "needs an Assignment"),
         ("Name,Login,Extra days\nBö Brandt,ann,2", "is no one student"),

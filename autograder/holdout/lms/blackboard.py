@@ -1,7 +1,6 @@
 """Blackboard: its zip of attempts, and the sheet from its Grade Center."""
 
 import contextlib
-import os
 import re
 from collections import Counter
 from datetime import datetime
@@ -125,7 +124,8 @@ def _logins(stems: set[str], stated: dict[str, str], senders: set[str]) -> dict[
         for title, login in options
         if login == stated.get(stem) or names.same_key(login) in known
     )
-    shared = os.path.commonprefix([*stems]).rpartition("_")[0]  # noqa: RUF071
+    everyones = Counter(title for options in cuts.values() for title, _ in options)
+    shared = max((title for title, n in everyones.items() if n == len(stems)), key=len, default="")
     logins = {}
     for stem, options in cuts.items():
         most = max(votes[title] for title, _ in options)

@@ -5,7 +5,7 @@ import re
 from holdout.lms import times
 from holdout.lms.archive import Entry, Parcel
 from holdout.lms.model import Person, System
-from holdout.lms.roster import MAX_TITLE_ROWS, Roster, Row, bare, find_column, person_in
+from holdout.lms.roster import MAX_TITLE_ROWS, Roster, Row, bare, find_column, is_summary, person_in
 from holdout.lms.sheet import Sheet, to_number
 
 _ENTRY = re.compile(
@@ -14,8 +14,8 @@ _ENTRY = re.compile(
     r"(?P<hour>\d\d?)[:_]?(?P<minute>\d\d)(?P<half>\s?[AaPp]\.?[Mm]\.?)?)"
     r"(?:/| - )(?P<file>.*[^.].*)"
 )
-_ITEM = re.compile(r"(?P<title>.*) Points Grade(?: *<(?P<about>.*)>)?")
-_MAXIMUM = re.compile(r"MaxPoints: ?([\d.,]+)")
+_ITEM = re.compile(r"(?P<title>.*) Points Grade(?: *<(?P<about>.*)>)?", re.IGNORECASE)
+_MAXIMUM = re.compile(r"Max ?Points: ?([\d.,]+)", re.IGNORECASE)
 _KEYS = {"id": "orgdefinedid", "login": "username", "email": "email"}
 _LAST = "endoflineindicator"
 
@@ -64,7 +64,8 @@ def _read_roster(sheet: Sheet, top: int) -> Roster:
     rows = []
     for number in range(top + 1, len(sheet.rows)):
         person = person_in(sheet, number, names, keys)
-        if own := {k: v for k, text in person.keys.items() if (v := text.removeprefix("#"))}:
+        own = {k: v for k, text in person.keys.items() if (v := text.removeprefix("#"))}
+        if own and not is_summary(person):
             rows.append(Row(number, Person(person.name, own)))
     items = {n: found for n, text in enumerate(headings) if (found := _ITEM.fullmatch(text))}
     titles = {column: item["title"] for column, item in items.items()}

@@ -23,7 +23,9 @@ _EXTENSION = re.compile(
     r"|(?:extra|extension|accommodation)(?P<unit>day|hour)s"
 )
 _NOTES = re.compile(r".*(note|reason|comment|section|course|group|status|approv|first|last|sur).*")
-_LENGTH = re.compile(r"\+? ?(?P<amount>[\d.,]+) ?(?P<unit>d(ays?)?|h(ours?)?|w(eeks?)?)?", re.I)
+_LENGTH = re.compile(
+    r"\+? ?(?P<amount>[\d.,]+(e[-+]\d+)?) ?(?P<unit>d(ays?)?|h(ours?)?|w(eeks?)?)?", re.I
+)
 _HOURS = {"h": 1, "d": 24, "w": 168}
 
 
@@ -141,4 +143,9 @@ class _Table:
         )
 
     def _cell(self, row: int, column: int | None) -> str:
-        return as_key(self._sheet.value(row, column))
+        text = self._sheet.value(row, column)
+        if re.fullmatch(r"#\S+[!?]", text):  # #N/A is only a lookup that found nothing
+            raise HoldoutError(
+                f"Row {row + 1} of {self._sheet.name} has the error {text}. Mend it."
+            )
+        return "" if text.casefold() == "n/a" or text == "NaN" else as_key(text)

@@ -8,7 +8,7 @@ from holdout.lms import names
 from holdout.lms.archive import Entry, Parcel, holds_work
 from holdout.lms.headings import titles_and_maxima
 from holdout.lms.model import Person, System
-from holdout.lms.roster import MAX_TITLE_ROWS, Roster, Row, bare, find_column, person_in
+from holdout.lms.roster import MAX_TITLE_ROWS, Roster, Row, bare, find_column, is_summary, person_in
 from holdout.lms.sheet import Sheet
 from holdout.model import Files
 
@@ -24,7 +24,6 @@ _FILLER = re.compile(
     r"v?\d{1,2}|copy|of|final|new|late|draft|revised|submission|resubmission|homework|assignment"
     r"|hw|solutions?|answers?|notebook|untitled\d*"
 )
-_SUMMARY_ROWS = {"total", "totals", "sum", "mean", "average", "median"}
 _POINTS_ROW = re.compile(
     r"outof|maximum|(points|marks)(possible|available)|(max|maximum|possible)(points|marks?|score)"
 )
@@ -102,7 +101,7 @@ def roster(sheet: Sheet) -> Roster | None:
     rows = [
         Row(number, person)
         for number, person in people.items()
-        if {text.casefold() for text in (person.name, *person.keys.values())} - {"", *_SUMMARY_ROWS}
+        if not is_summary(person)
         and sheet.rows[number] != sheet.rows[top]
         and (number != points_row or labels[number] == "max")
     ]

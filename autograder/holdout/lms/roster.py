@@ -8,6 +8,7 @@ from holdout.lms.model import Person, System
 from holdout.lms.sheet import Sheet, is_empty
 
 MAX_TITLE_ROWS = 20
+_SUMMARIES = {"", "total", "totals", "sum", "mean", "average", "median"}
 
 
 @dataclass(frozen=True)
@@ -61,6 +62,11 @@ def person_in(
     name = " ".join(filter(None, (sheet.value(row, column) for column in names)))
     values = {kind: as_key(sheet.value(row, column)) for kind, column in keys.items()}
     return Person(name, {kind: value for kind, value in values.items() if value})
+
+
+def is_summary(person: Person) -> bool:
+    """Whether the row is blank, or is labelled as a total or an average."""
+    return {text.casefold() for text in (person.name, *person.keys.values())} <= _SUMMARIES
 
 
 def as_key(cell: str) -> str:
