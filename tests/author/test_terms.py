@@ -66,14 +66,18 @@ def test_a_placeholder_that_names_no_points_is_refused(tmp_path, text):
 
 
 @pytest.mark.parametrize(
-    ("prices", "is_stale"), [((1, 1), True), ((1, 2), False), ((3, 1), False), ((-1,), False)]
+    ("prices", "is_stale"),
+    [((1, 1), True), ((4,), True), ((1, 2), False), ((3, 1), False), ((-1,), False)],
 )
 def test_release_mentions_a_mark_scheme_that_does_not_add_up(tmp_path, prices, is_stale):
     lines = "".join(f"- {price} points: says thing {n}.\n" for n, price in enumerate(prices))
     why = written("why", 3) | {"source": f"So.\nBEGIN MARK SCHEME\n{lines}END MARK SCHEME"}
     said = TestCourse(tmp_path, [why]).holdout("release", "--skip-checks").text
     assert ("mark scheme" in said) == is_stale
-    assert not is_stale or "worth 3 points, but the lines of its mark scheme add up to 2" in said
+    assert (
+        not is_stale
+        or f"3 points, but the lines of its mark scheme add up to {sum(prices)}" in said
+    )
 
 
 def test_a_new_due_date_disturbs_nobodys_work(tmp_path):

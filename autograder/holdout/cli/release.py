@@ -15,6 +15,9 @@ lazy from holdout.author.terms import total_of
 lazy from holdout.course.course import Course
 lazy from holdout.course.points import in_words
 lazy from holdout.mark.questions import markables
+lazy from holdout.mark.scheme import read_scheme
+
+_MOST_POINTS = 100
 
 
 def run(args: Namespace) -> int:
@@ -59,7 +62,9 @@ def release(course: Course, engine: Engine | None, name: str) -> bool:
 def _mention_schemes(course: Course, assignment: Assignment) -> None:
     """Lines may also be deductions, or levels of which the best is worth all the points."""
     for question in markables(course, assignment).values():
-        prices = [item.points for item in question.scheme.rubric().items if item.points > 0]
+        # Read afresh, since the rubric leaves out a line that is worth more than its cell.
+        scheme = read_scheme("\n".join(text for text, _ in question.scheme.parts), _MOST_POINTS)
+        prices = [item.points for item in scheme.rubric().items if item.points > 0]
         points = question.cell.points or 0
         if prices and all(abs(best - points) > 0.01 for best in (sum(prices), max(prices))):
             print(
