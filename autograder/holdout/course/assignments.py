@@ -52,7 +52,7 @@ def load_assignment(course: Course, gradebook: api.Gradebook, name: str) -> Assi
         landmarks=_landmarks_of_others(course, name),
         examples=course.settings.examples,
         assert_messages=course.settings.assert_messages,
-        delimiters=_delimiters(course),
+        delimiters=Delimiters(*course.delimiters().values()),
     )
 
 
@@ -165,17 +165,6 @@ def _without_secrets(course: Course, cell: Cell, solutions: bool = False) -> str
         cutter.enforce_metadata = cutter.check_attachment_leakage = False
         cutter.preprocess(notebook, {})
     return str(node.source)
-
-
-def _delimiters(course: Course) -> Delimiters:
-    solution = course.generation_step(preprocessors.ClearSolutions)
-    tests = course.generation_step(preprocessors.ClearHiddenTests)
-    scheme = course.generation_step(preprocessors.ClearMarkScheme)
-    return Delimiters(
-        (solution.begin_solution_delimeter, solution.end_solution_delimeter),
-        (tests.begin_test_delimeter, tests.end_test_delimeter),
-        (scheme.begin_mark_scheme_delimeter, scheme.end_mark_scheme_delimeter),
-    )
 
 
 def _landmarks_of_others(course: Course, name: str) -> dict[str, frozenset[str]]:

@@ -5,7 +5,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 
 from markupsafe import Markup
-from nbgrader import preprocessors
 
 from holdout.course.assignments import read_source
 from holdout.course.course import Course
@@ -128,10 +127,8 @@ class _Source:
         self._cells = [
             replace(c, source=filled(c.source, c.name, points)) for c in map(to_cell, raw)
         ]
-        scheme = course.generation_step(preprocessors.ClearMarkScheme)
-        self._scheme = _region(scheme.begin_mark_scheme_delimeter, scheme.end_mark_scheme_delimeter)
-        solution = course.generation_step(preprocessors.ClearSolutions)
-        self._markers = solution.begin_solution_delimeter, solution.end_solution_delimeter
+        delimiters = course.delimiters()
+        self._scheme, self._markers = _region(*delimiters["mark_scheme"]), delimiters["solution"]
 
     def model(self, cell: Cell, task: Task) -> list[Cell]:
         """For a test: the solution that it tests, and then the test."""
