@@ -202,6 +202,66 @@ class AnswerGroup:
     has_full_marks: bool
 
 
+@dataclass(frozen=True)
+class Writing:
+    """A student's code or prose for one question, or in one module."""
+
+    label: str
+    is_code: bool
+    text: str
+    hashes: bytes
+    """Its fingerprints, less the handout's, at eight bytes each."""
+
+
+@dataclass(frozen=True)
+class OwnWork:
+    """What a submission is compared with the others by."""
+
+    files: str
+    """A digest of their contents, whatever their names. Empty if nothing was attempted."""
+    writings: tuple[Writing, ...]
+
+
+Marked = tuple[tuple[str, bool], ...]
+"""A text in pieces, each with whether the other student has it too."""
+
+
+@dataclass(frozen=True)
+class SideBySide:
+    label: str
+    is_code: bool
+    sides: tuple[Marked, Marked]
+
+
+@dataclass(frozen=True)
+class AlikePair:
+    """Two submissions that are unusually alike. For staff only."""
+
+    students: tuple[str, str]
+    is_identical: bool
+    parts: tuple[SideBySide, ...]
+    """The most alike come first."""
+
+
+@dataclass(frozen=True)
+class AlikeSet:
+    """Students who are linked by such pairs."""
+
+    students: tuple[str, ...]
+    pairs: tuple[AlikePair, ...]
+    """The strongest, and no more than it takes to link them."""
+
+
+@dataclass(frozen=True)
+class Comparison:
+    """What came of comparing a class's submissions with each other."""
+
+    compared: int = 0
+    sets: tuple[AlikeSet, ...] = ()
+    key: str = ""
+    """A digest of what it came from."""
+
+
 class Status(StrEnum):
     GRADED = "graded"
     MISSING = "no notebook"

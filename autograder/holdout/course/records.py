@@ -14,7 +14,7 @@ from holdout.course.course import Course
 from holdout.course.permissions import lock_on, share
 from holdout.engine.probes.subjects import Surveyed
 from holdout.files import write_atomically
-from holdout.model import AnswerGroup, Behaviour, NotebookResult, Record
+from holdout.model import AnswerGroup, Behaviour, Comparison, NotebookResult, OwnWork, Record
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,7 @@ class Records:
     def __init__(self, course: Course, assignment: str) -> None:
         self._folder = course.state(assignment) / "graded"
         self._groups = course.state(assignment) / "groups.json"
+        self._comparison = course.state(assignment) / "comparison.json"
 
     def receipt(self, student: str) -> Receipt | None:
         return _read(self._folder / student / "receipt.json", Receipt)
@@ -49,10 +50,7 @@ class Records:
 
     def results_stamp(self, student: str) -> tuple[int, int] | None:
         """It changes when they do."""
-        with contextlib.suppress(FileNotFoundError):
-            facts = self._results(student).stat()
-            return facts.st_mtime_ns, facts.st_size
-        return None
+        return _stamp(self._results(student))
 
     def keep_results(self, student: str, work: str) -> None:
         """Before new work replaces them, so that a marker can be shown what has changed."""
@@ -69,6 +67,21 @@ class Records:
 
     def save_groups(self, groups: list[AnswerGroup]) -> None:
         write_atomically(self._groups, msgspec.json.encode(groups))
+
+    def own_work(self, student: str) -> OwnWork | None:
+        return _read(self._own_work(student), OwnWork)
+
+    def own_work_stamp(self, student: str) -> tuple[int, int] | None:
+        return _stamp(self._own_work(student))
+
+    def save_own_work(self, student: str, work: OwnWork) -> None:
+        write_atomically(self._own_work(student), msgspec.json.encode(work))
+
+    def comparison(self) -> Comparison:
+        return _read(self._comparison, Comparison) or Comparison()
+
+    def save_comparison(self, comparison: Comparison) -> None:
+        write_atomically(self._comparison, msgspec.json.encode(comparison))
 
     def survey(self, key: str) -> Surveyed:
         """The key covers our own code, so no other release's file is ever unpickled."""
@@ -105,6 +118,16 @@ class Records:
 
     def _results(self, student: str, earlier: str = "") -> Path:
         return self._folder / student / f"results{earlier and '-'}{earlier[:16]}.json"
+
+    def _own_work(self, student: str) -> Path:
+        return self._folder / student / "own-work.json"
+
+
+def _stamp(path: Path) -> tuple[int, int] | None:
+    with contextlib.suppress(FileNotFoundError):
+        facts = path.stat()
+        return facts.st_mtime_ns, facts.st_size
+    return None
 
 
 def _read[Stored](path: Path, kind: type[Stored]) -> Stored | None:

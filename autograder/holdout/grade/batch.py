@@ -15,13 +15,15 @@ from holdout.course.freshness import grader_digest, tests_digest
 from holdout.course.gradebook import open_gradebook
 from holdout.course.hooks import Hooks
 from holdout.course.recording import Recorder
-from holdout.course.records import Records, exclusively
+from holdout.course.records import Receipt, Records, exclusively
 from holdout.course.results import Results
 from holdout.course.students import name_students
 from holdout.course.versions import Versions
 from holdout.engine.plan import Plan
 from holdout.errors import HoldoutError
 from holdout.files import digest
+from holdout.grade.copying.own_work import Handout
+from holdout.grade.copying.pairs import compare
 from holdout.grade.explaining import Explainer
 from holdout.grade.job import not_graded
 from holdout.grade.saving import Saver, Submission
@@ -68,7 +70,9 @@ def grade_class(
         source = Results(course, gradebook, load_assignment(course, gradebook, name))
         batch = _Batch(source, recorder, workers, advance)
         batch.run(students, force)
-        batch.explain()
+        graded = batch.graded()
+        batch.explain(graded)
+        batch.compare(graded)
         name_students(gradebook, source.people)
         results = source.of(fresh=(asked := set(students)))
         write_report(source, results)
@@ -88,7 +92,8 @@ class _Batch:
         self._hooks = Hooks(course, course.autograde, assignment.name)
         self._explanations = read_explanations(course, assignment.name)
         alone = Explainer(self._explanations, {})  # until the whole class is in
-        self._saver = Saver(source, recorder, self._publisher, self._hooks, alone)
+        self._handout = Handout(assignment)
+        self._saver = Saver(source, recorder, self._publisher, self._hooks, alone, self._handout)
         self._started = 0
         self._tests = tests_digest(assignment)
         self._grader = digest(grader_digest(course, assignment), workers.is_sandboxed)
@@ -108,10 +113,21 @@ class _Batch:
                 finished, last_commit = [], time.monotonic()
         self._save(finished)
 
-    def explain(self) -> None:
-        """Group the answers, and write again any page whose examples or explanations change."""
+    def graded(self) -> dict[str, Receipt]:
+        """Of the whole class, whoever was asked for."""
         receipts = filter(None, map(self._records.receipt, self._source.students()))
-        graded = {r.record.student: r for r in receipts if r.work and r.record.verdicts}
+        return {r.record.student: r for r in receipts if r.work and r.record.verdicts}
+
+    def compare(self, graded: dict[str, Receipt]) -> None:
+        """Find the submissions that are alike, unless they are all as they were last time."""
+        stamps = {student: self._records.own_work_stamp(student) for student in graded}
+        key = digest(self._grader, stamps, [receipt.work for receipt in graded.values()])
+        if self._records.comparison().key != key:
+            found = compare(graded, self._records.own_work, self._handout.solution)
+            self._records.save_comparison(replace(found, key=key))
+
+    def explain(self, graded: dict[str, Receipt]) -> None:
+        """Group the answers, and write again any page whose examples or explanations change."""
         everyone = {student: self._records.behaviours(student) for student in graded}
         explainer, changed = Explainer(self._explanations, everyone), []
         for student, receipt in graded.items():

@@ -15,6 +15,7 @@ from holdout.course.recording import Entry, Recorder
 from holdout.course.records import Receipt, Records
 from holdout.course.results import Results
 from holdout.files import checksums, digest
+from holdout.grade.copying.own_work import Handout
 from holdout.grade.explaining import Explainer
 from holdout.grade.job import overall_status
 from holdout.model import EXCHANGE_FILES, Files, Note, NotebookResults, Record, Status
@@ -50,10 +51,11 @@ class Saver:
         publisher: Publisher,
         hooks: Hooks,
         explainer: Explainer,
+        handout: Handout,
     ) -> None:
         self._source, self._recorder = source, recorder
         self._publisher, self._hooks = publisher, hooks
-        self._explainer = explainer
+        self._explainer, self._handout = explainer, handout
         self._records = Records(source.course, source.assignment.name)
         self._histories = Histories(source.course, source.assignment.name)
 
@@ -84,7 +86,9 @@ class Saver:
                 student = submission.student
                 self._add_to_history(submission, ran, records[student], receipts[student])
             source.marking.read(list(records), regraded=True)
-        for submission, _ in scored:
+        for submission, ran in scored:
+            own_work = self._handout.own_work(submission.files, ran)
+            self._records.save_own_work(submission.student, own_work)
             folder = source.course.submitted(source.assignment.name, submission.student)
             self._hooks.after(submission.student, folder)
         after = source.of_records(records)

@@ -9,7 +9,7 @@ from datetime import datetime
 from pathlib import PurePath
 
 from holdout.course.explanations import PLACEHOLDER, RIGHT
-from holdout.model import AnswerGroup, Assignment
+from holdout.model import AlikeSet, AnswerGroup, Assignment, Comparison
 from holdout.pages import templating
 from holdout.result import Hold, Result, marker_statistics, question_statistics, questions_of
 
@@ -33,6 +33,7 @@ def class_report(
     groups: list[AnswerGroup],
     feedback_folder: Callable[[str], str],
     time: datetime,
+    comparison: Comparison | None = None,
 ) -> str:
     """`absent` has names by student id. `feedback_folder` gives a path from the report's own."""
     graded = [result for result in results if result.is_graded]
@@ -69,6 +70,8 @@ def class_report(
         confinements=Counter(filter(None, (r.record and r.record.confinement for r in results))),
         groups=[group for group in groups if not group.has_full_marks],
         gaps=[group for group in groups if group.has_full_marks],
+        compared=comparison.compared if comparison else 0,
+        alike=_current(comparison.sets, graded) if comparison else [],
         right=RIGHT,
         placeholder=PLACEHOLDER,
         by_id={result.student: result for result in results},
@@ -86,6 +89,19 @@ def missing_libraries(results: Iterable[Result]) -> str:
     listed = ", ".join(f"{name} ({count})" for name, count in counts.most_common())
     remedy = "Install any that you allow, and grade again."
     return listed and f"Libraries that students import and the grader lacks: {listed}. {remedy}"
+
+
+def _current(sets: Iterable[AlikeSet], graded: list[Result]) -> list[AlikeSet]:
+    """Without those whose work has been replaced or removed since it was compared."""
+    students = {result.student for result in graded}
+    left = (
+        AlikeSet(
+            tuple(student for student in each.students if student in students),
+            tuple(pair for pair in each.pairs if students.issuperset(pair.students)),
+        )
+        for each in sets
+    )
+    return [each for each in left if len(each.students) > 1]
 
 
 def _histogram(scores: list[float], possible: float) -> list[tuple[float, int]]:

@@ -15,15 +15,16 @@ from holdout.result import Result
 def write_report(source: Results, results: list[Result]) -> Path:
     """`results` are the whole class's."""
     course, name = source.course, source.assignment.name
-    path = Ledger(course, name).report
+    path, records = Ledger(course, name).report, Records(course, name)
     page = class_report(
         source.assignment,
         results,
         source.absentees(),
         source.collection.unplaced,
-        Records(course, name).groups(),
+        records.groups(),
         lambda student: os.path.relpath(course.feedback(name, student), path.parent),
         datetime.now().astimezone(source.deadlines.zone),
+        records.comparison(),
     )
     files.write_atomically(path, page.encode(errors="replace"))
     return path
