@@ -4,11 +4,15 @@ import ast
 import random
 import warnings
 
+from courses import TestCourse
 from holdout import syntax
 from holdout.course import known_answers
+from holdout.course.assignments import load_assignment
+from holdout.course.course import Course
 from holdout.grade.copying.own_work import Handout
 from holdout.grade.copying.pairs import compare
 from holdout.model import Assignment, Cell, MasterNotebook, NotebookResult, RanCell, Role, Status
+from holdout.scaffold.layout import lay_out
 
 _MIRRORED = {ast.Lt: ast.Gt, ast.Gt: ast.Lt, ast.LtE: ast.GtE, ast.GtE: ast.LtE, ast.Eq: ast.Eq}
 
@@ -19,11 +23,16 @@ def assignment_with(stubs, solutions=None, kind="code", prompts=()):
     return Assignment("ps1", (MasterNotebook("ps1", tuple(cells), solutions or {}),))
 
 
-def known_pools(assignment, folder):
-    return {
-        name: [answer.source for answer in known_answers.read_answers(folder, name)]
-        + known_answers.read_written_answers(folder, name)
-        for name in assignment.masters[0].solutions
+def shipped(root, name):
+    """An assignment of ours, and its known answers: so few that honest students share each."""
+    lay_out(root)
+    with TestCourse(root, assignment=name).release().gradebook() as gradebook:
+        assignment = load_assignment(Course(root), gradebook, name)
+    folder = root / known_answers.FOLDER / name
+    return assignment, {
+        cell: [answer.source for answer in known_answers.read_answers(folder, cell)]
+        + known_answers.read_written_answers(folder, cell)
+        for cell in assignment.masters[0].solutions
     }
 
 

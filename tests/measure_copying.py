@@ -4,12 +4,13 @@ import csv
 import itertools
 import random
 import sys
+import tempfile
 import time
 from collections import defaultdict
 from functools import partial
 from pathlib import Path
 
-from copies import assignment_with, copies_found, dealt, disguised, own_works, sets_in
+from copies import assignment_with, copies_found, dealt, disguised, own_works, sets_in, shipped
 from holdout.grade.copying.own_work import Handout
 from holdout.grade.copying.pairs import compare
 
@@ -28,19 +29,22 @@ def refactory(folder):
     return assignment_with(stubs, solutions), pools
 
 
-def measure_code(assignment, pools):
+def measure_copies(assignment, pools, classes, seeds=SEEDS):
     def in_part(answers, rng):
         own = {name: rng.choice(pools[name]) for name in rng.sample([*pools], 2)}
         return disguised(answers, rng) | own
 
     ways = {"disguised": disguised, "edited": partial(disguised, edits=True), "in part": in_part}
-    for size, copies in ((2, 1), (5, 1), (10, 1), (30, 3), (300, 20)):
-        honest = [sets_in(assignment, dealt(pools, size, random.Random(s))) for s in SEEDS]
+    for size, copies in classes:
+        honest = [sets_in(assignment, dealt(pools, size, random.Random(s))) for s in seeds]
         listed = [sum(len(each.students) - 1 for each in sets) for sets in honest]
-        print(f"{size} students: {sum(listed) / len(SEEDS)} pairs unplanted, most {max(listed)}")
+        print(f"{size} students: {sum(listed) / len(seeds)} pairs unplanted, most {max(listed)}")
         for way, disguise in ways.items():
-            found = [copies_found(assignment, pools, size, copies, s, disguise) for s in SEEDS]
-            print(f"  {way}: {sum(found)} of {copies * len(SEEDS)}, least {min(found)}")
+            found = [copies_found(assignment, pools, size, copies, s, disguise) for s in seeds]
+            print(f"  {way}: {sum(found)} of {copies * len(seeds)}, least {min(found)}")
+
+
+def measure_rings(assignment, pools):
     for size, ring in ((5, 5), (10, 5), (10, 10), (30, 10), (300, 5), (300, 10)):
         whole = 0
         for rng in map(random.Random, SEEDS):
@@ -88,6 +92,13 @@ def reworded(text, rng):
 
 
 if __name__ == "__main__":
-    measure_code(*refactory(Path(sys.argv[1])))
-    measure_time(*refactory(Path(sys.argv[1])))
+    real = refactory(Path(sys.argv[1]))
+    measure_copies(*real, [(2, 1), (5, 1), (10, 1), (30, 3), (300, 20)])
+    measure_copies(*real, [(3000, 20)], SEEDS[:3])
+    measure_rings(*real)
+    measure_time(*real)
     measure_prose(Path(sys.argv[2]))
+    for name in ("hw1", "hw2", "hw3", "hw4"):
+        with tempfile.TemporaryDirectory() as root:
+            print(name)
+            measure_copies(*shipped(Path(root), name), [(300, 20)], SEEDS[:5])

@@ -6,15 +6,13 @@ import shutil
 import pytest
 
 from browser import chromium_page
-from copies import assignment_with, copies_found, dealt, disguised, known_pools, own_works, sets_in
+from copies import assignment_with, copies_found, dealt, disguised, own_works, sets_in, shipped
 from courses import TestCourse, answer, cell, graded, written
-from holdout.course.assignments import load_assignment
 from holdout.course.course import Course
 from holdout.course.records import Records
 from holdout.grade.copying import evidence
 from holdout.grade.copying.fingerprints import MOST_CHARACTERS, MOST_TOKENS, fingerprints
 from holdout.grade.copying.pairs import MOST_SHOWN
-from holdout.scaffold.layout import lay_out
 
 STUB = "def median(values):\n    # YOUR CODE HERE\n    raise NotImplementedError()"
 SOLUTION = """
@@ -58,11 +56,7 @@ def runs(text, is_code=True):
 
 @pytest.fixture(scope="module")
 def hw1(tmp_path_factory):
-    """With its known answers. They are few, so honest students share each of them."""
-    lay_out(root := tmp_path_factory.mktemp("shipped"))
-    with TestCourse(root, assignment="hw1").release().gradebook() as gradebook:
-        assignment = load_assignment(Course(root), gradebook, "hw1")
-    return assignment, known_pools(assignment, root / "tests/answers/hw1")
+    return shipped(tmp_path_factory.mktemp("shipped"), "hw1")
 
 
 def test_copies_planted_in_a_class_of_300_come_first(hw1):

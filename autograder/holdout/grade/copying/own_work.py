@@ -4,11 +4,12 @@ import hashlib
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from posixpath import basename
 
 lazy import numpy as np
 
-from holdout.files import collides, digest
-from holdout.grade.copying.fingerprints import Hashes, fingerprints, joined
+from holdout.files import digest
+from holdout.grade.copying.fingerprints import MOST_CHARACTERS, Hashes, fingerprints, joined
 from holdout.model import (
     Assignment,
     Files,
@@ -39,7 +40,7 @@ class Handout:
         ]
         for path, data in sorted(modules.items()):
             label = path if path in self._assignment.editable_files else "other Python files"
-            pieces.append((label, True, data.decode(errors="replace")))
+            pieces.append((label, True, data[:MOST_CHARACTERS].decode(errors="replace")))
         texts = defaultdict[tuple[str, bool], list[str]](list)
         for label, is_code, text in pieces:
             texts[label, is_code].append(text.strip("\n"))
@@ -70,7 +71,8 @@ class Handout:
 
     def _is_own_module(self, path: str, data: bytes) -> bool:
         given = self._assignment.files | self._assignment.editable_files
-        is_replaced = collides(path.rpartition("/")[2], self._assignment.files)
+        # By its name alone, since the work may have been handed in inside a folder.
+        is_replaced = basename(path) in map(basename, self._assignment.files)
         return path.endswith(".py") and not is_replaced and data not in given.values()
 
     def _pieces(self, master: MasterNotebook, result: NotebookResult) -> Iterator[_Piece]:

@@ -1,6 +1,7 @@
 """Gathering alike submissions into sets, and laying their work side by side."""
 
 import itertools
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 
@@ -90,6 +91,8 @@ def _marked(writing: Writing, shared: Hashes) -> Iterator[tuple[str, bool]]:
         is_shared[spans[0][0] : spans[0][1]] = True
         for (_, after), (begin, end) in itertools.pairwise(spans):
             is_shared[begin if text[after:begin].strip(" ,.()") else after : end] = True
+    for closing in re.finditer(r"(?<=.)\(?\)+", text):  # no token, but it would look left out
+        is_shared[slice(*closing.span())] = is_shared[closing.start() - 1]
     start = max(min(int(is_shared.argmax()) - _LEAD, len(text) - MOST_SHOWN), 0)
     yield from [("[…] ", False)] * bool(start)
     shown = zip(text[start : start + MOST_SHOWN], is_shared[start:].tolist(), strict=False)

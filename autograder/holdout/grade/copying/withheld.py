@@ -6,10 +6,11 @@ A solution's own text is no sign, since an honest answer may equal it.
 import contextlib
 import html
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import astuple, dataclass
+from functools import lru_cache
 
-from holdout.model import Assignment, Cell, Files, Note, NotGradable
+from holdout.model import Assignment, Cell, Delimiters, Files, Note, NotGradable
 from holdout.repair.choosing import MAX_CANDIDATES, may_be_notebook
 from holdout.repair.reading import read_cells
 
@@ -47,11 +48,16 @@ def withheld_text(assignment: Assignment, files: Files) -> tuple[Note, ...]:
     """One note, or none. It names cells, and never quotes them."""
     given = assignment.files | assignment.editable_files
     own = {path: data for path, data in files.items() if data not in given.values()}
-    markers, secrets = _sought(assignment)
+    cells = tuple(
+        (cell.name, cell.source, master.solutions.get(cell.name, cell.whole_source))
+        for master in assignment.masters
+        for cell in master.cells
+    )
+    markers, secrets = _sought(cells, frozendict(given), assignment.delimiters)
     found = [
         f"{path} holds {_listed(signs)}."
-        for path, cells in _searched(own)
-        if (signs := [*_signs(cells, markers, secrets)])
+        for path, content in _searched(own)
+        if (signs := [*_signs(content, markers, secrets)])
     ]
     if not found:
         return ()
@@ -82,21 +88,21 @@ def _listed(signs: list[str]) -> str:
     return f"{', '.join(others)} and {last}" if others else last
 
 
-def _sought(assignment: Assignment) -> tuple[list[tuple[str, ...]], list[_Secret]]:
-    cells = [(master, cell) for master in assignment.masters for cell in master.cells]
-    texts = [cell.source for _, cell in cells]
-    texts += [cell.source for _, (cell,) in _plain(assignment.files | assignment.editable_files)]
+@lru_cache(maxsize=1)
+def _sought(
+    cells: tuple[tuple[str, str, str], ...], given: frozendict[str, bytes], delimiters: Delimiters
+) -> tuple[list[tuple[str, ...]], list[_Secret]]:
+    """Each cell is its name, its text in the handout and its whole text."""
+    texts = [shown for _, shown, _ in cells] + [cell.source for _, (cell,) in _plain(given)]
     handout = "\n".join(texts)
-    delimiters = assignment.delimiters
     markers = [tuple(m for m in ends if m not in handout) for ends in astuple(delimiters)]
     kinds = {"hidden tests": delimiters.hidden_tests, "mark scheme": delimiters.mark_scheme}
     cut: list[tuple[str, str, list[str]]] = []
-    for master, cell in cells:
-        whole = master.solutions.get(cell.name, cell.whole_source)
+    for name, _, whole in cells:
         for kind, ends in kinds.items():
             if ends[0] in whole:
                 lines, whole = _split(whole, *ends)
-                cut.append((kind, cell.name, lines))
+                cut.append((kind, name, lines))
         texts.append(whole)
     # A hidden test may have a reference answer, and an honest one may share its lines.
     innocent = _squeezed("\n".join(texts))
@@ -129,7 +135,7 @@ def _searched(files: Files) -> Iterator[tuple[str, list[Cell]]]:
     yield from _plain(others)
 
 
-def _plain(files: Files) -> Iterator[tuple[str, list[Cell]]]:
+def _plain(files: Mapping[str, bytes]) -> Iterator[tuple[str, list[Cell]]]:
     left = MOST_BYTES
     for path, data in sorted(files.items(), key=lambda file: len(file[1])):
         if left > 0 and b"\0" not in data[:1000]:
