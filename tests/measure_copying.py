@@ -14,8 +14,8 @@ from copies import assignment_with, copies_found, dealt, disguised, own_works, s
 from holdout.grade.copying.own_work import Handout
 from holdout.grade.copying.pairs import compare
 
-SEEDS = range(1000, 1020)
-"""The thresholds were chosen on seeds below 100."""
+SEEDS = range(2000, 2020)
+"""The thresholds were chosen on other seeds."""
 
 
 def refactory(folder):

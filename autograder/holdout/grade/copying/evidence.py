@@ -27,11 +27,13 @@ _LARGEST_RING, _COMMON_SHARE = 15, 1 / 3
 """A run counts for nothing once it is in more submissions than both."""
 _PROSE = 2
 """A word is a freer choice than a token of code."""
-_ENOUGH, _ENOUGH_IF_ALL, _ALL = 9, 6, 0.8
-_ENOUGH_ALONE = 10
+_ENOUGH, _ENOUGH_ALONE = 9, 10
+"""Evidence: from all questions, and from one whatever the others are like."""
+_NEARLY_ALL, _ENOUGH_IF_ALL = 0.8, 6
+"""Less will do if it is this share of what a whole copy would give."""
 _BY_CHANCE = 1.25
-_LEAST_FOR_A_NORM = 20
-_USUALLY_LESS = 0.75
+_LEAST_FOR_A_NORM, _TIMES_USUAL, _USUALLY_LESS = 20, 2.5, 0.75
+"""In a class of that size, a pair must also stand out from the usual student's closest match."""
 _TINY = 1e-6
 _BLOCK = 1 << 20
 """Pairs that are in memory at once."""
@@ -68,16 +70,16 @@ class Evidence:
         for rows, total, is_striking in self._totals():
             utmost = (self._utmost[rows, None] + self._utmost) / 2
             share = total / (utmost + _TINY)
-            closest.append([total.max(axis=1), share.max(axis=1)])
+            closest.append([(total * share).max(axis=1), share.max(axis=1)])
             is_unusual = np.triu(is_striking | (total >= self._bar(utmost)), rows.start)
             first, second = is_unusual.nonzero()
             found.append([first + rows.start, second, total[is_unusual], share[is_unusual]])
         first, second, total, share = map(np.concatenate, zip(*found, strict=True))
         order = np.argsort(-total * share**2, kind="stable")
-        if self._size >= _LEAST_FOR_A_NORM:  # where most students have a close match, it is no news
-            usual_total, usual_share = np.quantile(np.hstack(closest), 0.25, axis=1)
-            is_whole = (share >= _ALL) & (usual_share < _USUALLY_LESS)
-            order = order[(is_whole | (total >= 2 * usual_total))[order]]
+        if self._size >= _LEAST_FOR_A_NORM:
+            usual, usual_share = np.quantile(np.hstack(closest), 0.25, axis=1)
+            is_whole = (share >= _NEARLY_ALL) & (usual_share < _USUALLY_LESS)
+            order = order[(is_whole | (total * share >= _TIMES_USUAL * usual))[order]]
         return [*zip(first[order].tolist(), second[order].tolist(), strict=True)]
 
     def _totals(self) -> Iterator[tuple[slice, Floats, NDArray[np.bool]]]:
@@ -96,7 +98,7 @@ class Evidence:
     def _bar(self, utmost: Floats) -> Any:
         """Chance gives a share of the utmost: more, where a small class hides what is usual."""
         by_chance = _BY_CHANCE / math.log(self._size + _UNSEEN) * utmost
-        return np.maximum(by_chance, np.clip(_ALL * utmost, _ENOUGH_IF_ALL, _ENOUGH))
+        return np.maximum(by_chance, np.clip(_NEARLY_ALL * utmost, _ENOUGH_IF_ALL, _ENOUGH))
 
     def _table(self, place: Place) -> tuple[Any, Any, Floats]:
         """Weights by student and run, who has each run, and each student's total weight."""
