@@ -115,3 +115,32 @@ def test_a_brightspace_sheet_without_names_says_what_to_export(course):
     sheet = "Username,PS1 Points Grade,End-of-Line Indicator\n#ann,,#\n"
     outcome = collect(course, {"11-5 - Ann Abel - Jan 11, 2027 105 PM/w.ipynb": ""}, sheet)
     assert outcome.code == 2 and "Last Name and First Name" in outcome.text
+
+
+def test_a_time_in_the_lateness_sheet_belongs_to_the_work_that_it_was_given_for(course):
+    configure(course, timezone="UTC", percent_per_day=10, due={"ps1": "2027-01-15 23:59"})
+    collect(course, {"ann.ipynb": "by email"}, BLACKBOARD)
+    write(course.root / "lateness.csv", "Student,Assignment,Handed in\nann,ps1,2027-01-15 10:00")
+    assert "Older than" in collect(course, {blackboard("ann", 14): "before"}, BLACKBOARD).text
+    for _ in range(2):
+        assert "Late (1)" in collect(course, {blackboard("ann", 20): "after"}, BLACKBOARD).text
+
+
+def test_late_files_do_not_make_it_forget_work_with_no_owner(course):
+    collect(course, {"12-5 - Jane Doe - Jan 12, 2027 105 PM/w.ipynb": "hers"}, BRIGHTSPACE)
+    collect(course, {"ann.ipynb": "", "bo.ipynb": ""})
+    assert "1 with no owner" in course.holdout("status", "ps1").text
+    collect(course, {"jdoe2.ipynb": "hers"})
+    assert "no owner" not in course.holdout("status", "ps1").text
+
+
+def test_a_dash_in_a_name_does_not_make_it_a_group(course):
+    sheet = BRIGHTSPACE.replace("Abel", "Abel - Jones")
+    collect(course, {"11-5 - Ann Abel - Jones - 14 décembre 2026 23h42/w.ipynb": ""}, sheet)
+    assert list(submitted(course)) == ["ann/w.ipynb"]
+
+
+def test_another_assignments_download_replaces_nothing(course):
+    download = {blackboard(login, 11, "_ps2.ipynb"): "" for login in ("ann", "doe", "gil")}
+    assert "full of ps2.ipynb" in collect(course, download, BLACKBOARD).text
+    assert submitted(course) == {}

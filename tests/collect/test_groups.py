@@ -103,3 +103,39 @@ def test_a_group_has_its_members_latest_deadline(course):
     write(course.root / "lateness.csv", lines)
     course.grade()
     assert course.exported() == {"ann": "7.2", "bo": "7.2", "cy": "", "di": ""}
+
+
+def test_a_group_that_is_named_before_grading_takes_over_its_members_folder(course):
+    collect(course, {"ann.ipynb": "red"}, SHEET)
+    collect(course, {"di.ipynb": "own"}, SHEET, *GROUPS)
+    assert submitted(course) == {"group-red/ann.ipynb": "red", "di/di.ipynb": "own"}
+
+
+def test_a_group_keeps_its_work_when_the_member_whose_folder_it_was_leaves(course):
+    download, sheet = {"ann.ipynb": course.handout({"double": RIGHT})}, SHEET.replace("Blue", "Red")
+    collect(course, download, sheet)
+    course.grade()
+    collect(course, download, sheet, *GROUPS)
+    assert "8 / 10" in course.holdout("show", "ps1", "Red").text
+    collect(course, download, sheet.replace("ann,Red", "ann,"), *GROUPS)
+    course.grade()
+    assert course.exported() == {"ann": "8", "bo": "8", "cy": "8", "di": ""}
+
+
+def test_a_member_who_moves_does_not_bring_the_old_groups_work(course):
+    download = {"abelann_101_9002_w.ipynb": "red", "chency_103_9001_w.ipynb": "blue"}
+    collect(course, download, SHEET, *GROUPS)
+    outcome = collect(course, download, SHEET.replace("ann,Red", "ann,Blue"), *GROUPS)
+    assert outcome.code == 1 and "abelann_101 was collected for red" in outcome.text
+    assert collect(course, download, SHEET, "--match", "chency_103=Blue").code == 0
+    assert submitted(course) == {"group-red/w.ipynb": "red", "group-blue/w.ipynb": "blue"}
+
+
+def test_a_second_copy_does_not_make_the_group_late(course):
+    configure(course, timezone="UTC")
+    names = (
+        f"PS1_{who}_attempt_2027-01-{day}-09-00-00_w.ipynb"
+        for who, day in [("ann", 13), ("bo", 19)]
+    )
+    collect(course, dict.fromkeys(names, "same"), SHEET, *GROUPS)
+    assert submitted(course)["group-red/timestamp.txt"].startswith("2027-01-13")

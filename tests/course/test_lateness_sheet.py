@@ -83,6 +83,8 @@ def test_nbgraders_plugin_honours_the_sheet(marked):
         (HEADINGS + "ann,,,2027-01-18 12:00", "needs an Assignment"),
         ("Name,Login,Extra days\nBö Brandt,ann,2", "is no one student"),
         ("Student,Assignment,Handed in,Extention\nann,ps1,,2 days", "under Extention"),
+        ("Student,Assignment,Handed in,Status\nann,ps1,2027-01-18 09:00,excused", "under Status"),
+        (HEADINGS + "ann,ps1,2028-01-16 09:00,", "Is 2028 its year?"),
         ("Student,Week,Extension\nann,ps1,2 days", "under Week"),
         ("Who,When\nann,2 days", "needs a column headed Student"),
     ],

@@ -168,3 +168,23 @@ def test_as_a_workbook_scores_are_numbers_and_names_stay_text(marked):
     ann = openpyxl.load_workbook(marked.root / "term.xlsx").active[2]
     assert [cell.value for cell in ann] == ["ann", "=1+1", "00017", "ann", 9.5]
     assert ann[1].data_type == "s"
+
+
+def test_sections_add_up_and_an_old_sheet_ends_no_excusal(course):
+    first = "Login,ps1\nann,\nbo,EX\ncy,\nClass average,\n"
+    collect(course, {"ann.ipynb": ""}, first)
+    collect(course, {"ann.ipynb": ""}, first.replace("EX", ""))
+    collect(course, {"di.ipynb": ""}, "Login,ps1\ndi,\n")
+    assert table(course, "ps1", code=1) == {
+        "ann": ["waiting"],
+        "bo": ["excused"],
+        "cy": ["missing"],
+        "di": ["waiting"],
+    }
+
+
+def test_a_file_of_ones_own_is_not_lost_to_an_export(marked):
+    write(marked.root / "marks.xlsx", "mine")
+    assert "now marks-before-1.xlsx" in marked.holdout("export", "--output", "marks.xlsx").text
+    marked.holdout("export", "ps1", "--output", "marks.xlsx")
+    assert [path.read_text() for path in marked.root.glob("marks-before*")] == ["mine"]

@@ -54,6 +54,7 @@ def _print_students(account: Account, attempts: str) -> None:
         ("Several notebooks", account.several_notebooks, "Grading will say which it chose:"),
         ("No notebook among their files", account.no_notebook, ""),
         ("In a group, but with work of their own", account.apart, "It counts until you remove it:"),
+        ("With a time given for earlier work", account.outdated_times, "It no longer counts:"),
         ("Drafts that were never submitted, but are collected", account.drafts, ""),
         ("Unknown to the roster, but collected", account.unknown, ""),
     ):

@@ -51,6 +51,7 @@ def _export_term(course: Course, args: Namespace) -> int:
         raise HoldoutError("A roster is filled for one assignment at a time. Name the assignment.")
     output = _output(args, None, Ledger(course, "").grades / "term")
     term = export_term(course, output)
+    _mention(term.aside)
     listing.show("Left out, with nothing collected", term.left_out)
     listing.show("Waiting", term.waiting, "`holdout status` says what to do:")
     listing.show("Never collected, for want of an owner", term.unplaced)
@@ -89,6 +90,7 @@ def _export_assignment(course: Course, args: Namespace) -> int:
     output = _output(args, roster, Ledger(course, name).grades / "scores")
     with listing.progress(name) as advance:
         done = export(course, name, Target(output, roster, args.column, args.scale), advance)
+    _mention(done.aside)
     _print_lists(done, name)
     filled = done.filled
     where = f' in the column "{common.printable(filled.heading)}"' if filled.heading else ""
@@ -106,6 +108,13 @@ def _export_assignment(course: Course, args: Namespace) -> int:
             print(_UPLOADS[roster.system])
     is_complete = len(filled.students) + len(filled.excused) == len(done.results)
     return OK if is_complete else CHECKS_FAILED
+
+
+def _mention(aside: Path | None) -> None:
+    if aside:
+        print(
+            f"The file of that name was not as Holdout wrote it. It is now {common.nearby(aside)}."
+        )
 
 
 def _print_lists(done: Export, name: str) -> None:

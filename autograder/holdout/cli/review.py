@@ -11,7 +11,7 @@ from holdout.mark.reviewing import Choice, Decision, settle, waiting
 def run(args: Namespace) -> int:
     course = Course()
     name, choice = course.require(args.assignment), Choice(args.student, args.question)
-    if args.keep or args.clear or args.score is not None:
+    if is_decided := args.keep or args.clear or args.score is not None:
         decision = Decision(args.reason or "holdout review", args.score, args.clear)
         print(f"{name}: {listing.counted(settle(course, name, choice, decision), 'mark')} settled")
     elif args.reason:
@@ -21,7 +21,10 @@ def run(args: Namespace) -> int:
         for result, review in waiting(course, name, choice)
     ]
     if not lines:
-        print(f"{name}: no {'such ' * bool(args.student or args.question)}mark waits for review")
+        if not is_decided:
+            print(
+                f"{name}: no {'such ' * bool(args.student or args.question)}mark waits for review"
+            )
         return OK
     remedy = f"Settle each with holdout mark {name}, or here with --keep, --score or --clear:"
     listing.show("Waiting for review", lines, remedy)

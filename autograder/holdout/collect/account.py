@@ -34,6 +34,7 @@ class Account:
     """What was taken, where it was not simply one student's latest attempt."""
     groups: dict[str, list[str]] = field(default_factory=dict)
     """The members of those that are new or have changed."""
+    outdated_times: list[str] = field(default_factory=list)
     apart: list[str] = field(default_factory=list)
     """Members of a group who have a submission of their own."""
     unread_times: dict[str, str] = field(default_factory=dict)

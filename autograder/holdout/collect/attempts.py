@@ -38,9 +38,11 @@ class Attempt:
     def rank(self) -> int | None:
         return self.parcels[0].serial or (times.serial(self.time) if self.time else None)
 
-    def gist(self) -> frozenset[str]:
-        """Alike for the same files, even if each member has put their own name on them."""
-        return frozenset(contents_digest([("file", entry)]) for _, entry in self.files)
+    def is_among(self, labels: Container[str]) -> bool:
+        return any(parcel.label in labels for parcel in self.parcels)
+
+    def gist(self) -> list[str]:
+        return gist_of(self.files)
 
 
 def attempts_in(sent: dict[str, list[Parcel]], rows: dict[str, Row | None]) -> list[Attempt]:
@@ -54,7 +56,7 @@ def attempts_in(sent: dict[str, list[Parcel]], rows: dict[str, Row | None]) -> l
 
 def in_order(attempts: list[Attempt], named: Container[str], notebooks: list[str]) -> list[Attempt]:
     """Oldest first, so the last counts. `named` are the labels that the instructor has matched."""
-    chosen = [a for a in attempts if any(parcel.label in named for parcel in a.parcels)]
+    chosen = [attempt for attempt in attempts if attempt.is_among(named)]
     # A comment or a data file that came afterwards must not stand in for the notebook.
     attempts = [a for a in attempts if any(p.has_work for p in a.parcels)] or attempts
     attempts = [a for a in attempts if a.sender in {c.sender for c in chosen}] or attempts
@@ -62,11 +64,14 @@ def in_order(attempts: list[Attempt], named: Container[str], notebooks: list[str
     is_known = all(attempt.rank for attempt in attempts)
     latest = [a for a in ordered if a.rank == ordered[-1].rank] if is_known else ordered
     latest = [attempt for attempt in latest if attempt in chosen] or latest
-    if latest[1:] and len({attempt.gist() for attempt in latest}) > 1:
+    if latest[1:] and any(attempt.gist() != latest[0].gist() for attempt in latest):
         labels = " or ".join(attempt.parcels[0].label for attempt in latest)
         raise Unreadable(f"Nothing says which is the latest of {labels}. Name one with --match.")
-    earlier = [a for a in ordered if is_known and a.rank != latest[0].rank]
-    return [*earlier, _completed(latest[0], earlier, notebooks)]
+    # Work is no later for being sent again by another member.
+    last, others = latest[0], (a for a in ordered if a.sender != latest[0].sender)
+    last = next((a for a in others if a.rank != last.rank and a.gist() == last.gist()), last)
+    earlier = [a for a in ordered if is_known and (a.rank or 0) < (last.rank or 0)]
+    return [*earlier, _completed(last, earlier, notebooks)]
 
 
 def remark_on(attempts: list[Attempt], taken: Attempt) -> str:
@@ -78,6 +83,11 @@ def remark_on(attempts: list[Attempt], taken: Attempt) -> str:
         return f"{label}, though something came after it"
     is_contested = any(a.sender != taken.sender and a.gist() != taken.gist() for a in attempts)
     return f"{label}, though another member sent other work" if is_contested else ""
+
+
+def gist_of(files: list[tuple[str, Entry]]) -> list[str]:
+    """Alike for the same files, whatever they are called."""
+    return sorted(contents_digest([("file", entry)]) for _, entry in files)
 
 
 def contents_digest(files: list[tuple[str, Entry]]) -> str:

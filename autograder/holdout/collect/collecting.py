@@ -1,13 +1,13 @@
 """Putting a download into submitted/, and accounting for every file and student."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from holdout.collect import groups
 from holdout.collect.account import Account
-from holdout.collect.attempts import attempts_in, contents_digest
+from holdout.collect.attempts import attempts_in, contents_digest, gist_of
 from holdout.collect.owners import Listed, Sorted, sort_parcels
 from holdout.collect.storing import Store
 from holdout.course.course import Course
@@ -19,7 +19,7 @@ from holdout.course.students import everyone, with_groups
 from holdout.errors import HoldoutError
 from holdout.lms import archive, moodle, systems
 from holdout.lms.archive import Parcel
-from holdout.lms.model import Collection, Group, Person, System
+from holdout.lms.model import Collection, Doubtful, Group, Person, System
 from holdout.lms.roster import Roster
 
 
@@ -50,23 +50,24 @@ def collect(
         senders = _senders(people, collection, by_row)
         system, parcels = systems.sort_download(listing.entries, name, notebooks, senders)
         _require_fit(system, parcels, roster, request.matches)
+        if not request.force:
+            _require_its_notebooks(course, name, parcels)
         by_row = groups.in_moodle(roster, system, parcels) if by_row is None else by_row
-        before = collection.groups
+        before, folders = collection.groups, set(course.students(name))
         if by_row is not None:
-            folders, taken = set(course.students(name)), set(map(str.casefold, people))
-            collection.groups = groups.regrouped(before, listed.by_student, by_row, folders, taken)
+            graded = {s for s in folders if course.autograded(name, s).is_dir()}
+            taken = set(map(str.casefold, people))
+            collection.groups = groups.regrouped(before, listed.by_student, by_row, graded, taken)
         matches = _earlier_matches(parcels, collection) | request.matches
         placed = sort_parcels(system, parcels, listed, collection.groups, matches)
-        _remember(collection, placed, parcels, matches)
+        _remember(collection, placed, parcels, matches, folders)
         ledger.save_people(people, collection.groups)
         account = Account(
             system, with_groups(people, collection), placed.unplaced | listing.refused
         )
         store = Store(course, name, collection, account, download, notebooks, listing.size)
         try:
-            for work in sorted(before.keys() - collection.groups.keys() - people.keys()):
-                store.put_aside(work)
-                collection.deliveries.pop(work, None)
+            _move_folders(store, collection, before, folders, people)
             shares = _by_submission(placed, collection.groups, system, name)
             for work, sent in sorted(shares.items()):
                 # A group's own folder has its time in any member's row.
@@ -83,6 +84,23 @@ def collect(
         _add_groups(account, before, collection.groups, set(course.students(name)))
         _add_roll_call(account, course, name, placed, collection, sorted(shares))
     return account
+
+
+def _move_folders(
+    store: Store,
+    collection: Collection,
+    before: dict[str, Group],
+    folders: set[str],
+    people: dict[str, Person],
+) -> None:
+    """Work follows its group. The folder of a group that is no more becomes an earlier attempt."""
+    spare = before.keys() - collection.groups.keys() - people.keys()
+    for work, student in groups.heirs(collection.groups, before, folders).items():
+        store.copy(student, work)
+        spare |= {student}.intersection(collection.groups[work].members)
+    for work in sorted(spare):
+        store.put_aside(work)
+        collection.deliveries.pop(work, None)
 
 
 def _groups_by_row(request: Request) -> dict[int, str] | None:
@@ -113,7 +131,7 @@ def _by_submission(
     shares: dict[str, dict[str, list[Parcel]]] = defaultdict(dict)
     for sender, parcels in placed.parcels.items():
         shares[group_of.get(sender, sender)][sender] = parcels
-        if sender in group_of and parcels[0].reply_to:
+        if sender in group_of:
             teams[group_of[sender]].replies[sender] = parcels[0].reply_to
     for member in group_of.keys() & placed.rows.keys() if system is System.MOODLE else ():
         if reply_to := moodle.reply_to(placed.rows[member].person, assignment):
@@ -132,22 +150,49 @@ def _earlier_matches(parcels: list[Parcel], collection: Collection) -> dict[str,
 
 
 def _remember(
-    collection: Collection, placed: Sorted, parcels: list[Parcel], matches: dict[str, str]
+    collection: Collection,
+    placed: Sorted,
+    parcels: list[Parcel],
+    matches: dict[str, str],
+    folders: set[str],
 ) -> None:
     """Add the roster, the matches and the files with no owner to what is known."""
-    for student, theirs in placed.parcels.items():
-        for parcel in (parcel for parcel in theirs if parcel.label in matches):
-            collection.matches.setdefault(parcel.label, {})[contents_digest(parcel.files)] = student
-    if placed.rows:
-        collection.enrolled = [student for student, row in placed.rows.items() if row.is_enrolled]
-    if len(parcels) > 1:  # one late file adds to the class's download, and does not replace it
-        collection.unplaced = {}
-    for parcel in parcels:
-        collection.unplaced.pop(parcel.label, None)
-        if parcel.label in placed.unplaced and parcel.has_work:
-            collection.unplaced[parcel.label] = placed.unplaced[parcel.label]
-    owners = (collection.possible_owners | placed.possible_owners).items()
-    collection.possible_owners = {label: s for label, s in owners if label in collection.unplaced}
+    owned = [(student, parcel) for student, theirs in placed.parcels.items() for parcel in theirs]
+    for student, parcel in (pair for pair in owned if pair[1].label in matches):
+        collection.matches.setdefault(parcel.label, {})[contents_digest(parcel.files)] = student
+    # A sheet that lacks most of the class is another section's, and not news of who has left.
+    unlisted = [student for student in collection.enrolled if student not in placed.rows]
+    kept = unlisted if 2 * len(unlisted) > len(collection.enrolled) else []
+    collection.enrolled = kept + [
+        student for student, row in placed.rows.items() if row.is_enrolled
+    ]
+    # Likewise, a few late files add to the class's download, and do not replace it.
+    is_whole = len(parcels) > 1 and 2 * len(folders - placed.parcels.keys()) <= len(folders)
+    labels, has_work = {parcel.label for parcel in parcels}, folders | placed.parcels.keys()
+    for label in list(collection.unplaced):
+        if doubt := collection.doubtful.get(label):
+            theirs = (gist_of(parcel.files) for student, parcel in owned if student in doubt.owners)
+            is_settled = doubt.contents in theirs or (is_whole and has_work >= set(doubt.owners))
+        if label in labels or (is_settled if doubt else is_whole):
+            del collection.unplaced[label]
+            collection.doubtful.pop(label, None)
+    for parcel in (p for p in parcels if p.label in placed.unplaced and p.has_work):
+        collection.unplaced[parcel.label] = placed.unplaced[parcel.label]
+        if owners := placed.possible_owners.get(parcel.label):
+            collection.doubtful[parcel.label] = Doubtful(owners, gist_of(parcel.files))
+
+
+def _require_its_notebooks(course: Course, name: str, parcels: list[Parcel]) -> None:
+    """Last week's zip would replace everyone's work."""
+    sent = Counter(path.rpartition("/")[2] for parcel in parcels for path, _ in parcel.files)
+    own = {path.name for path in course.source(name).glob("*.ipynb")}
+    for other in course.assignments() if own.isdisjoint(sent) else ():
+        for path in course.source(other).glob("*.ipynb"):
+            if sent[path.name] > max(len(parcels) / 2, 2):
+                raise HoldoutError(
+                    f"This download is full of {path.name}, from {other}. "
+                    f"If it really is for {name}, add --force."
+                )
 
 
 def _require_fit(
@@ -168,6 +213,7 @@ def _add_groups(
     account: Account, before: dict[str, Group], after: dict[str, Group], folders: set[str]
 ) -> None:
     for work, group in after.items():
+        account.people[work] = Person(group.name)
         if work not in before or before[work].members != group.members:
             account.groups[work] = group.members
         account.apart += [

@@ -52,7 +52,7 @@ def regrouped(
     old: dict[str, Group],
     rows: dict[str, Row],
     listed: dict[int, str],
-    has_folder: Container[str],
+    graded: Container[str],
     taken: Container[str],
 ) -> dict[str, Group]:
     """The groups that `listed` gives, by row. Each keeps its id, and with it its marks.
@@ -69,9 +69,9 @@ def regrouped(
         if before := old.get(ids.get(key, "")):
             # Someone who has since left the course keeps the score.
             group.members = sorted({*group.members, *set(before.members) - rows.keys()})
-            group.replies = {m: to for m, to in before.replies.items() if m in group.members}
+            group.replies = before.replies
             found[ids[key]] = group
-        elif len(own := [m for m in group.members if m in has_folder]) == 1 and own[0] not in old:
+        elif len(own := [m for m in group.members if m in graded]) == 1 and own[0] not in old:
             found[own[0]] = group  # it may have been marked already
         else:
             stem = _PREFIX + names.slug(group.name.casefold()).removeprefix(_PREFIX)
@@ -95,6 +95,21 @@ class Names:
 
     def find(self, text: str) -> list[str]:
         return sorted(self._index.get(_gist(text), ())) if text else []
+
+
+def heirs(groups: dict[str, Group], old: dict[str, Group], folders: set[str]) -> dict[str, str]:
+    """By each new group that has no folder yet, the student whose folder has its work."""
+    found = {}
+    for work in groups.keys() - old.keys() - folders:
+        members = set(groups[work].members)
+        left = [
+            w
+            for w in old.keys() - groups.keys()
+            if 2 * len(members & {*old[w].members}) > len(members)
+        ]
+        if len(own := folders.intersection(left) or folders & members - old.keys()) == 1:
+            found[work] = own.pop()
+    return found
 
 
 def _earlier_ids(

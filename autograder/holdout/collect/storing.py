@@ -39,22 +39,25 @@ class Store:
         self._deliveries, self._notebooks = collection.deliveries, notebooks
         self._ledger, self._deadlines = Ledger(course, name), Deadlines(course, name)
         self._download, self._histories = download.name, history.Histories(course, name)
+        self._groups, self._new = collection.groups, set[str]()
         self._room = (archive.MAX_DOWNLOAD_GB << 30) - size
 
     def take(self, student: str, attempts: list[Attempt], named: set[str], force: bool) -> None:
         """`named` are the labels that the instructor has matched."""
         account = self._account
         is_new = not self._course.submitted(self._name, student).exists()
+        self._new |= {student} if is_new else set()
         try:
             *earlier, latest = in_order(attempts, named, self._notebooks)
+            contents = self._contents(latest)
+            if student in self._groups and not latest.is_among(named):
+                self._require_own(student, latest, contents)
             for attempt in earlier:
                 last = self._deliveries.get(student, Delivery())
                 if is_new or (last.serial and (attempt.parcels[0].serial or 0) > last.serial):
                     with contextlib.suppress(Unreadable):
                         self._store(student, attempt, self._contents(attempt), is_new)
-            outcome = self._store(
-                student, latest, contents := self._contents(latest), force or is_new
-            )
+            outcome = self._store(student, latest, contents, force or is_new)
         except Unreadable as problem:
             outcome, account.problems[student] = Outcome.FAILED, str(problem)
             last = self._deliveries.get(student, Delivery())
@@ -70,6 +73,16 @@ class Store:
             if remark := remark_on(attempts, latest):
                 account.choices[student] = remark
         account.outcomes[outcome].append(student)
+
+    def copy(self, student: str, group: str) -> None:
+        """Give a group the work that was kept in a member's name."""
+        if (folder := self._course.submitted(self._name, student)).is_dir():
+            self._put(
+                group, self._course.submitted(self._name, group), files.read_submission(folder)
+            )
+            self._deliveries[group] = self._deliveries.get(student, Delivery())
+            with self._histories.adding_to(group) as past:
+                past.attempts += self._histories.read(student).attempts[-1:]
 
     def put_aside(self, student: str) -> None:
         """Make their folder an earlier attempt."""
@@ -125,6 +138,10 @@ class Store:
             return Outcome.OLDER
         else:
             outcome = Outcome.REPLACED
+        if outcome is Outcome.UNCHANGED:
+            delivery = replace(delivery, outdated_time=last.outdated_time)
+        elif outcome is Outcome.REPLACED and (delivery.time or delivery.is_late is not None):
+            delivery = replace(delivery, outdated_time=self._outdated_time(student))
         if outcome is not Outcome.UNCHANGED:
             notebooks = {p: data for p, data in contents.items() if archive.is_notebook(p)}
             with self._histories.adding_to(student) as past:
@@ -141,11 +158,29 @@ class Store:
         self._deliveries[student] = delivery
         return outcome
 
+    def _outdated_time(self, student: str) -> datetime | None:
+        """Any that the instructor has given, if it was for work from an earlier download."""
+        given = None if student in self._new else self._deadlines.given_time(student)
+        self._account.outdated_times += [student] * bool(given)
+        return given
+
+    def _require_own(self, work: str, attempt: Attempt, contents: Files) -> None:
+        """A student who has changed groups must not bring the old group's work to the new one."""
+        own = digest(contents=contents)
+        holders = [w for w in self._groups if self._deliveries.get(w, Delivery()).digest == own]
+        if holders and work not in holders and attempt.sender in self._groups[holders[0]].replies:
+            raise Unreadable(
+                f"{attempt.parcels[0].label} was collected for {self._groups[holders[0]].name}. "
+                "Name the file that counts with --match."
+            )
+
     def _is_older(self, student: str, contents: Files, delivery: Delivery, last: Delivery) -> bool:
         if delivery.serial and last.serial and delivery.system is last.system:
             return delivery.serial < last.serial
-        if delivery.time and last.time and delivery.time != last.time:
-            return delivery.time < last.time
+        # Work that came by email has only the time that the instructor gave it.
+        before = last.time or self._deadlines.handed_in(student)
+        if delivery.time and before and delivery.time != before:
+            return delivery.time < before
         return any(_holds(kept, contents) for kept in self._ledger.attempts(student).glob("*"))
 
     def _put(self, student: str, folder: Path, contents: Files) -> None:

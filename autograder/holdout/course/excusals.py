@@ -11,16 +11,18 @@ from holdout.lms.sheet import is_excused, to_number
 def note_excusals(
     course: Course, assignment: str, roster: Roster, rows: dict[str, Row], column: int | None = None
 ) -> None:
-    """From every column that is clearly an assignment's. `rows` are by student."""
+    """From every column that is clearly an assignment's. `rows` are by student.
+
+    Only a score ends an excusal, since the sheet may be old, unless this `column` is being filled.
+    """
     for name in [assignment] if roster.system is System.MOODLE else course.assignments():
-        is_own = name == assignment
-        found = [column] if is_own and column is not None else columns.candidates(roster, name)
+        is_filled = name == assignment and column is not None
+        found = [column] if is_filled else columns.candidates(roster, name)
         if len(found) == 1:
             cells = {
                 student: roster.sheet.cell(row.number, found[0]) for student, row in rows.items()
             }
-            # The sheet may be older than what is known of another assignment.
-            ended = {s for s, cell in cells.items() if is_own or to_number(cell) is not None}
+            ended = {s for s, cell in cells.items() if is_filled or to_number(cell) is not None}
             ledger = Ledger(course, name)
             before = ledger.excused()
             after = before - ended | {student for student in cells if is_excused(cells[student])}

@@ -21,6 +21,8 @@ from holdout.lms.lateness_sheet import Line
 from holdout.lms.model import Collection
 from holdout.result import Late
 
+_NEARLY_A_YEAR = timedelta(days=330)
+
 
 class Lateness(Configurable):
     """Written as `c.Lateness.percent_per_day = 10` in nbgrader_config.py."""
@@ -132,13 +134,17 @@ class Deadlines:
         return Late(deadline.astimezone(self.zone), time.astimezone(self.zone), days, percent)
 
     def handed_in(self, student: str) -> datetime | None:
+        submitted = self._course.submitted(self._assignment, student)
+        given, delivery = self.given_time(student), self._collection.deliveries.get(student)
+        is_outdated = delivery and given == delivery.outdated_time
+        return given if given and not is_outdated else timestamp_in(submitted)
+
+    def given_time(self, student: str) -> datetime | None:
+        """When the instructor says that the work came in."""
         given = [self._times[author] for author in self._authors(student) & self._times.keys()]
         lines = self._lines(student)
-        given = given or [
-            self._from_sheet(line, line.handed_in) for line in lines if line.handed_in
-        ]
-        submitted = self._course.submitted(self._assignment, student)
-        return max(given) if given else timestamp_in(submitted)
+        listed = (self._from_sheet(line, line.handed_in) for line in lines if line.handed_in)
+        return max(given or listed, default=None)
 
     def in_utc(self, time: datetime) -> datetime | None:
         """None for a local time, in a course that has no time zone."""
@@ -162,12 +168,14 @@ class Deadlines:
         return [line for author in self._authors(student) for line in by_student.get(author, ())]
 
     def _from_sheet(self, line: Line, time: datetime) -> datetime:
-        if placed := self.in_utc(time):
-            return placed
-        raise HoldoutError(
-            f"{line.place} has a time, but the course has no time zone. "
-            'Set c.Lateness.timezone in nbgrader_config.py to one such as "Europe/Paris".'
-        )
+        if not (placed := self.in_utc(time)):
+            raise HoldoutError(
+                f"{line.place} has a time, but the course has no time zone. "
+                'Set c.Lateness.timezone in nbgrader_config.py to one such as "Europe/Paris".'
+            )
+        if self._due and abs(placed - self._due) > _NEARLY_A_YEAR:
+            raise HoldoutError(f"{line.place} is far from the due date. Is {time.year} its year?")
+        return placed
 
     def _read_gradebook(self) -> None:
         submission = api.SubmittedAssignment

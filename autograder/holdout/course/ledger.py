@@ -5,6 +5,7 @@ from pathlib import Path
 
 from holdout.course.course import Course
 from holdout.course.stored import read_stored, write_stored
+from holdout.files import digest, write_atomically
 from holdout.lms.model import Collection, Group, Person
 
 
@@ -47,6 +48,21 @@ class Ledger:
 
     def save_exported(self, scores: dict[str, float]) -> None:
         write_stored(self._folder / "exported.json", scores)
+
+    def write_sheet(self, path: Path, data: bytes) -> Path | None:
+        """A file of that name that is not just as we wrote it is kept. Returns where."""
+        record, key = self._course.state(".written.json"), str(path.resolve())
+        written, aside = _read(record, dict[str, str]) or {}, None
+        if (
+            path.is_file()
+            and path.read_bytes() != data
+            and digest(path.read_bytes()) != written.get(key)
+        ):
+            names = (path.with_stem(f"{path.stem}-before-{n}") for n in itertools.count(1))
+            path.rename(aside := next(name for name in names if not name.exists()))
+        write_atomically(path, data)
+        write_stored(record, written | {key: digest(data)})
+        return aside
 
     def attempts(self, student: str) -> Path:
         """The folder of the student's earlier attempts."""

@@ -73,7 +73,9 @@ class Results:
 
     def work_of(self, who: str) -> tuple[str, str]:
         """The student or group that an instructor has named, and the id of their submission."""
-        student = student_named(who, self.people)
+        groups = {group.name.casefold(): work for work, group in self.collection.groups.items()}
+        named = None if who in self.people else groups.get(who.casefold())
+        student = named or student_named(who, self.people)
         return student, self.collection.authors(self.students()).get(student, student)
 
     def signatories(self, work: str) -> dict[str, Person]:

@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from holdout import files
 from holdout.course import history
 from holdout.course.course import Course
 from holdout.course.excusals import note_excusals
@@ -31,6 +30,7 @@ class Export:
     filled: Filled
     feedback: Path | None
     unplaced: list[str]
+    aside: Path | None
 
 
 def export(course: Course, name: str, target: Target, advance: Callable[[int], object]) -> Export:
@@ -53,7 +53,7 @@ def export(course: Course, name: str, target: Target, advance: Callable[[int], o
         try:
             _write_zip(partial, _feedback(source, submissions, filled, advance))
             archive.unlink(missing_ok=True)
-            files.write_atomically(output, filled.data)
+            aside = Ledger(course, name).write_sheet(output, filled.data)
             if filled.students:
                 partial.replace(archive)
         finally:
@@ -62,7 +62,9 @@ def export(course: Course, name: str, target: Target, advance: Callable[[int], o
         if roster:
             note_excusals(course, name, roster, filled.rows, filled.column)
         write_report(source, submissions)
-    return Export(results, filled, archive if filled.students else None, [*collection.unplaced])
+    return Export(
+        results, filled, archive if filled.students else None, [*collection.unplaced], aside
+    )
 
 
 def _own_sheet(source: Results, results: list[Result], output: Path) -> Filled:

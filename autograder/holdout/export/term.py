@@ -5,7 +5,6 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from pathlib import Path
 
-from holdout import files
 from holdout.course.course import Course
 from holdout.course.gradebook import released_assignments
 from holdout.course.ledger import Ledger
@@ -34,6 +33,7 @@ class NoScore(StrEnum):
 class Term:
     students: int = 0
     assignments: int = 0
+    aside: Path | None = None
     left_out: list[str] = field(default_factory=list)
     waiting: list[str] = field(default_factory=list)
     unplaced: list[str] = field(default_factory=list)
@@ -69,7 +69,7 @@ def export_term(course: Course, output: Path) -> Term:
         # A whole group may be excused, but only its members have rows.
         students -= Ledger(course, "").group_ids()
         table = _table({s: people.get(s, Person()) for s in sorted(students)}, columns)
-        files.write_atomically(output, new_sheet(table, output))
+        term.aside = Ledger(course, "").write_sheet(output, new_sheet(table, output))
     term.students, term.assignments = len(students), len(columns)
     return term
 
@@ -79,7 +79,8 @@ def _column(source: Results, term: Term) -> _Column:
     source.deadlines.require_known(set(source.people))
     cells: dict[str, float | NoScore] = dict.fromkeys(collection.enrolled, NoScore.MISSING)
     reasons: dict[str, str] = {}
-    for label, owners in collection.possible_owners.items():
+    for label, doubt in collection.doubtful.items():
+        owners = doubt.owners
         shared = collection.groups.keys() & owners
         members = (member for work in shared for member in collection.groups[work].members)
         reasons |= dict.fromkeys({*owners, *members} - excused, f"{label} may be theirs")

@@ -23,6 +23,7 @@ _ASSIGNMENT = re.compile(r"(.*) \([0-9]+\)")
 _IDENTIFYING = (
     "student lastname firstname id sisuserid sisloginid integrationid rootaccount section"
 )
+_TEST_STUDENT = ("studenttest", "teststudent")
 _METADATA = {"kernelspec": {"name": "python3", "display_name": "Python 3", "language": "python"}}
 
 
@@ -110,7 +111,7 @@ def _read_roster(sheet: Sheet, top: int) -> Roster:
     for number in range(top + 1, len(sheet.rows)):
         person = person_in(sheet, number, names, keys)
         if "canvas" in person.keys:
-            rows.append(Row(number, person))
+            rows.append(Row(number, person, is_enrolled=bare(person.name) not in _TEST_STUDENT))
         elif bare(person.name) == "pointspossible":
             points_row = number
     titles, maxima = titles_and_maxima(sheet, named, points_row)

@@ -19,10 +19,10 @@ _STUDENT = re.compile(
 _ASSIGNMENT = re.compile(r"(assignment|homework)(name|title)?")
 _HANDED_IN = re.compile(r"handedin(at|on)?|submitted(at|on|date)?|submission(time|date)")
 _EXTENSION = re.compile(
-    r"extension|extendedto|(new|extended)?(deadline|due(date)?)|accommodation"
+    r"extension|extended(to|until)|(new|extended)?(deadline|due(date)?)|accommodation"
     r"|(?:extra|extension|accommodation)(?P<unit>day|hour)s"
 )
-_NOTES = re.compile(r".*(note|reason|comment|section|course|group|status|approv|first|last|sur).*")
+_NOTES = re.compile(r".*(note|reason|comment|section|course|group|approv|first|last|sur).*")
 _LENGTH = re.compile(
     r"\+? ?(?P<amount>[\d.,]+(e[-+]\d+)?) ?(?P<unit>d(ays?)?|h(ours?)?|w(eeks?)?)?", re.I
 )
@@ -107,8 +107,11 @@ class _Table:
         for column, heading in self._unread.items():
             # A mistyped heading would lose an extension, or make it one for every assignment.
             text = self._sheet.cell(row, column)
-            is_lost = not lines and (
-                times.readings(text) or _LENGTH.fullmatch(text) or is_excused(text)
+            length = _LENGTH.fullmatch(text)
+            is_lost = (
+                times.readings(text)
+                or is_excused(text)
+                or (length and (length["unit"] or not lines))
             )
             if is_lost or (text and self._assignment is None):
                 raise HoldoutError(

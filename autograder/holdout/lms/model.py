@@ -42,6 +42,8 @@ class Delivery:
     """The name in the download that feedback must be sent back under."""
     problem: str = ""
     """Why their latest work could not be collected."""
+    outdated_time: datetime | None = None
+    """The one that the instructor had given for an earlier attempt."""
 
 
 @dataclass
@@ -51,7 +53,14 @@ class Group:
     name: str
     members: list[str]
     replies: dict[str, str] = field(default_factory=dict)
-    """By member, as `Delivery.reply_to`."""
+    """As `Delivery.reply_to`, by member. Each who has ever sent its work has an entry."""
+
+
+@dataclass(frozen=True)
+class Doubtful:
+    owners: list[str]
+    contents: list[str]
+    """Digests, by which it is known if it comes again under a better name."""
 
 
 @dataclass
@@ -66,8 +75,8 @@ class Collection:
     """The student that the instructor named for a file or folder, by its name and digest."""
     groups: dict[str, Group] = field(default_factory=dict)
     """By the id under which each one's work is kept."""
-    possible_owners: dict[str, list[str]] = field(default_factory=dict)
-    """Of those that are unplaced."""
+    doubtful: dict[str, Doubtful] = field(default_factory=dict)
+    """Those of the unplaced that must be from one of a few students."""
 
     def authors(self, submissions: Iterable[str]) -> dict[str, str]:
         """By student, the one of these that counts for them: their own, or else their group's."""

@@ -24,7 +24,8 @@ def parcels(entries: list[Entry], assignment: str) -> list[Parcel]:
     by_id: dict[str, Parcel] = {}
     for entry in entries:
         if "_assignsubmission_" in entry.path and (found := _ENTRY.search(entry.path)):
-            sender = Person(found["name"], {participant_kind(assignment): found["id"]})
+            keys = {participant_kind(assignment): found["id"]}
+            sender = Person(found["name"], {} if NO_GROUP.fullmatch(found["name"]) else keys)
             parcel = by_id.setdefault(found["id"], Parcel(f"{found['name']}_{found['id']}", sender))
             parcel.group = found["name"]
             parcel.files.append((found["file"], entry))

@@ -8,7 +8,7 @@ from holdout.lms.model import Person, System
 from holdout.lms.sheet import Sheet, is_empty
 
 MAX_TITLE_ROWS = 20
-_SUMMARIES = {"", "total", "totals", "sum", "mean", "average", "median"}
+_SUMMARY = re.compile(r"(class )?(totals?|sum|mean|average|median)|", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -66,7 +66,7 @@ def person_in(
 
 def is_summary(person: Person) -> bool:
     """Whether the row is blank, or is labelled as a total or an average."""
-    return {text.casefold() for text in (person.name, *person.keys.values())} <= _SUMMARIES
+    return all(map(_SUMMARY.fullmatch, (person.name, *person.keys.values())))
 
 
 def as_key(cell: str) -> str:

@@ -56,7 +56,7 @@ def sort_download(
     """
     system, parcels = System.MOODLE, moodle.parcels(entries, assignment)
     if not parcels:
-        system, parcels = System.BRIGHTSPACE, brightspace.parcels(entries)
+        system, parcels = System.BRIGHTSPACE, brightspace.parcels(entries, senders)
     if not parcels:
         system, parcels = System.BLACKBOARD, blackboard.parcels(entries, senders)
     if not parcels:
