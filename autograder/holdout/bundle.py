@@ -7,7 +7,7 @@ from pathlib import Path
 from holdout.errors import HoldoutError
 
 _CONFIG = "nbgrader_config.py"
-PARTS = ("assignments", "data", "lectures", "source", "tests/answers", _CONFIG)
+PARTS = ("assignments", "data", "lectures", "source", "staff", "tests/answers", _CONFIG)
 _CHECKOUT = Path(__file__).resolve().parents[2]
 # A wheel installs the course outside the library path, which student code may read.
 _INSTALLED = [Path(base, "share", "holdout-course") for base in (sys.prefix, site.getuserbase())]

@@ -23,6 +23,9 @@ ILLUSTRATION_TAG = "illustration"
 NO_EXAMPLE_TAG = "no-example"
 """For an answer or a test whose failure is not to be shown by an example."""
 
+STAFF_FOLDER = "staff"
+"""In a course, it has a folder for each assignment. In the checker, it has that folder's files."""
+
 IN_PROCESS_TAG = "student-process"
 """For a test that is to run inside the student's process, as it would in nbgrader."""
 
@@ -117,6 +120,8 @@ class Assignment:
     """The instructor's data and modules, which replace a student's copies."""
     editable_files: Files = field(default_factory=dict)
     """The instructor's versions of files that students edit and hand in."""
+    staff_files: Files = field(default_factory=dict)
+    """What only the checker may read, by the path at which tests find it."""
     limits: Limits = Limits()
     landmarks: dict[str, frozenset[str]] = field(default_factory=dict)
     """What each notebook of the course's other assignments is recognised by."""
@@ -287,10 +292,12 @@ class RanCell:
     """From a run that never met a hidden test, so a student may see them."""
     secret_outputs: tuple[Output, ...] = ()
     """What a test cell put out when it was graded. For staff only."""
+    told: tuple[Output, ...] = ()
+    """What a test gave to `show_student`."""
 
     def without_secrets(self) -> RanCell:
         placeholder = "(hidden)" if self.cell.secret_source else ""
-        return RanCell(replace(self.cell, secret_source=placeholder), self.outputs)
+        return RanCell(replace(self.cell, secret_source=placeholder), self.outputs, told=self.told)
 
 
 @dataclass(frozen=True)

@@ -721,6 +721,20 @@ class Spy(RegressorMixin, BaseEstimator):  # type: ignore[misc]
         return float(1 - residuals @ residuals / (len(y) * np.var(np.asarray(y))))
 
 
+class Forecaster(RegressorMixin, BaseEstimator):  # type: ignore[misc]
+    """A model that learns nothing: its predictions are already a column of the table."""
+
+    def __init__(self, column: int = 0) -> None:
+        self.column = column
+
+    def fit(self, X: Any, y: Any) -> Self:
+        self.n_rows_ = len(y)
+        return self
+
+    def predict(self, X: Any) -> NDArray[np.float64]:
+        return np.asarray(X, dtype=float)[:, self.column]
+
+
 def table(n: int, n_features: int, seed: int, scale: float = 1.0) -> tuple[pd.DataFrame, pd.Series]:
     """Make up X and y, with no ties. A tiny, negative `scale` exposes rounding and clipping."""
     rng = np.random.default_rng(seed)

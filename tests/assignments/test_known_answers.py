@@ -8,7 +8,7 @@ from courses import ROOT, holdout
 from holdout.course.known_answers import FOLDER, read_answers
 
 
-@pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4"])
+@pytest.mark.parametrize("name", ["hw1", "hw2", "hw3", "hw4", "hw5"])
 def test_the_audit_finds_no_fault(name):
     outcome = holdout("audit", name, cwd=ROOT)
     assert outcome.code == 0 and "costs twice" not in outcome.text, outcome.text

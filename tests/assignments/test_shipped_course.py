@@ -18,7 +18,7 @@ from holdout.course.course import Course
 from holdout.scaffold.made_up import hand_in
 from repositories import committed
 
-ASSIGNMENTS = ["hw1", "hw2", "hw3", "hw4"]
+ASSIGNMENTS = ["hw1", "hw2", "hw3", "hw4", "hw5"]
 
 
 @pytest.fixture(scope="module")

@@ -9,7 +9,8 @@ import pytest
 from distributed import LocalCluster
 
 from courses import TestCourse, cell, write
-from sample import FULL, RIGHT, sample_course
+from held_back import with_staff_file
+from sample import DOUBLE, FULL, RIGHT, sample_course
 
 
 @pytest.fixture(scope="module")
@@ -25,6 +26,13 @@ def test_without_the_sandbox_code_reaches_what_its_worker_can(cluster, tmp_path)
     course.submit("ada", course.handout(RIGHT | {"double": reads}))
     course.grade("--no-sandbox", "--scheduler", cluster.scheduler_address)
     assert course.scores() == {"ada": FULL}
+
+
+def test_staff_files_travel_with_the_tests(cluster, tmp_path):
+    course = with_staff_file(tmp_path).release()
+    course.submit("ada", course.handout({"double": DOUBLE}))
+    course.grade("--scheduler", cluster.scheduler_address)
+    assert course.scores()["ada"]["held-back"] == 2 and "You got" in course.feedback("ada")
 
 
 def test_the_same_scores_even_if_a_worker_is_killed(cluster, tmp_path):

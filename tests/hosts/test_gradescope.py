@@ -19,6 +19,7 @@ import psutil
 import pytest
 
 from courses import ROOT, TestCourse, answer, graded, locked, write
+from held_back import with_staff_file
 from machines import MACHINES
 from sample import CELLS, DOUBLE, RIGHT, SECRET_INPUT, SECRET_RESULT, stub
 
@@ -169,15 +170,25 @@ def double(x):
     assert SECRET_INPUT not in str(runs) and SECRET_RESULT not in str(runs)
 
 
-def test_with_no_hidden_tests_the_scores_are_shown_at_once(container, tmp_path):
-    course = TestCourse(tmp_path, [answer("double", stub(DOUBLE)), graded("one", "double(1);")])
-    course.write_source([answer("more", stub(DOUBLE)), graded("two", "double(2);")], "extra")
+def run_another(container, course, answers):
     private = container.root / "source/private"
     with changed(private / "assignment.json"), changed(private / "plans.pickle"):
         container.upload(course.release())
         rehearsal = [container.python, "-m", "holdout.hosts.gradescope.passes", "rehearsal", "."]
         subprocess.run(rehearsal, cwd=container.root, env=BARE, check=True)
-        found = container.submit({"ps1.ipynb": course.handout(RIGHT)}).run()
+        return container.submit({"ps1.ipynb": course.handout(answers)}).run()
+
+
+def test_staff_files_come_in_the_zip_and_are_not_shown(container, tmp_path):
+    found = run_another(container, with_staff_file(tmp_path), RIGHT)
+    assert found["score"] == 2 and "147828" not in json.dumps(found)
+    assert "You got **2** of 2" in entries(found, "after_published")["held-back"]["output"]
+
+
+def test_with_no_hidden_tests_the_scores_are_shown_at_once(container, tmp_path):
+    course = TestCourse(tmp_path, [answer("double", stub(DOUBLE)), graded("one", "double(1);")])
+    course.write_source([answer("more", stub(DOUBLE)), graded("two", "double(2);")], "extra")
+    found = run_another(container, course, RIGHT)
     output, visible = seen_at_once(found)
     assert {name: test.get("score") for name, test in visible.items()} == {
         "ps1: one (visible part)": None,

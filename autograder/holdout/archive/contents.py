@@ -47,7 +47,9 @@ def contents_of(course: Course) -> Contents:
     own = [*course.root.glob("*.py"), *course.root.glob("nbgrader_config.*")]
     around = course.generation_step(IncludeHeaderFooter)
     own += [course.root / part for part in (around.header, around.footer) if part]
-    for folder in filter(Path.is_dir, [*authored, course.root / "explanations"]):
+    for folder in filter(
+        Path.is_dir, [*authored, *map(course.staff, names), course.root / "explanations"]
+    ):
         own += [Path(entry) for _, entry in files.walk(folder, follow_links=True)]
     return Contents(
         [*dict.fromkeys(filter(Path.is_file, own))], [*dict.fromkeys(students)], links, folders

@@ -12,6 +12,7 @@ from dataclasses import dataclass
 from holdout.author import unpacking
 from holdout.course.assignments import links
 from holdout.model import Assignment, Cell, Files
+from holdout.text import decoded
 
 _MARKER = re.compile(
     r"\n[ \t\"]*+[#=][#= \t]*+(BEGIN|END)[ _]*(SOLUTION|HIDDEN|MARK(ING)?[ _]*SCHEME).*", re.I
@@ -21,6 +22,8 @@ _MIN_SECRET = 20
 """Fewer characters than this can be the same by chance."""
 _MIN_PHRASE, _MAX_PHRASE = 8, 16
 _LEAKED_SHARE = 0.8
+_MOST_READ, _MOST_ROWS = 1 << 20, 200
+"""Of a staff file, to find it by."""
 
 _PHRASE_BREAK = re.compile(r"\$[^$]*\$|\]\([^)]*\)|<[^<>]*>|[^\w\s]|_")
 _LINE_TAG = re.compile(r"<(?:br\b[^<>]*|/(?:\w+:)?(?:p|div|tr)|pre\b[^<>]*)>")
@@ -68,6 +71,8 @@ def find_leaks(assignment: Assignment, released: Files, allowed: list[str]) -> l
         if path in released and not is_allowed(path)
     ]
     for path, data in released.items():
+        copied = (name for name, secret in assignment.staff_files.items() if secret == data != b"")
+        found += [f"{path} holds the file {name}." for name in copied if not is_allowed(path)]
         for part in unpacking.parts(path, data, is_allowed):
             found += _leaks_in(part, secrets)
     return list(dict.fromkeys(found))
@@ -108,6 +113,12 @@ def _secrets(assignment: Assignment) -> Iterator[_Secret]:
         kept = frozenset(phrase for phrase in _phrases(cut, cell.is_code) if phrase not in public)
         if (phrases := _Secret(what, kept)).size >= 2 * _MIN_SECRET:
             yield phrases
+    for name, data in assignment.staff_files.items():
+        rows = sorted(_lines(decoded(data[:_MOST_READ])[0], is_code=False))
+        sample = frozenset(map(_squeezed, rows[:: len(rows) // _MOST_ROWS + 1]))
+        long = frozenset(row for row in sample if len(row) >= _MIN_SECRET)
+        if len(long) > 1:  # short rows, such as labels, are in any table
+            yield _Secret(f"the file {name}", long)
 
 
 def _phrases(lines: set[str], is_code: bool) -> Iterator[bytes]:

@@ -22,7 +22,16 @@ from holdout.course.course import Course
 from holdout.course.gradebook import find_assignment
 from holdout.course.points import filled
 from holdout.errors import HoldoutError
-from holdout.model import Assignment, Cell, Delimiters, MasterNotebook, NotGradable, Role
+from holdout.model import (
+    STAFF_FOLDER,
+    Assignment,
+    Cell,
+    Delimiters,
+    Files,
+    MasterNotebook,
+    NotGradable,
+    Role,
+)
 from holdout.repair import reading
 from holdout.repair.choosing import landmarks
 
@@ -48,12 +57,25 @@ def load_assignment(course: Course, gradebook: api.Gradebook, name: str) -> Assi
         ),
         files={path: data for path, data in given.items() if path not in editable},
         editable_files={path: data for path, data in given.items() if path in editable},
+        staff_files=_staff_files(course, name, given),
         limits=course.limits(),
         landmarks=_landmarks_of_others(course, name),
         examples=course.settings.examples,
         assert_messages=course.settings.assert_messages,
         delimiters=Delimiters(*course.delimiters().values()),
     )
+
+
+def _staff_files(course: Course, name: str, given: Files) -> Files:
+    folder = course.staff(name)
+    found = files.walk(folder, follow_links=True) if folder.is_dir() else ()
+    staff = {f"{STAFF_FOLDER}/{path}": Path(entry).read_bytes() for path, entry in found}
+    if staff and files.collides(STAFF_FOLDER, given):
+        raise HoldoutError(
+            f"{course.source(name) / STAFF_FOLDER} would go to students, and tests would take it "
+            f"for {folder}. Move or rename it."
+        )
+    return staff
 
 
 def editable_paths(course: Course, name: str) -> set[str]:

@@ -25,11 +25,11 @@ from nbgrader.preprocessors import (
 from traitlets import Bool, Integer, List, TraitError, Unicode
 from traitlets.config import Configurable
 
-from holdout import bundle
+from holdout import bundle, files
 from holdout.course.server_setup import ServerSetup
 from holdout.engine.sandbox.kinds import WAIVED, Choices
 from holdout.errors import HoldoutError
-from holdout.model import Limits
+from holdout.model import STAFF_FOLDER, Limits
 
 _WILDCARD = "\0"
 _SQLITE = "sqlite:///"
@@ -146,6 +146,10 @@ class Course:
     def source(self, assignment: str) -> Path:
         return self._folder(self.folders.source_directory, ".", assignment)
 
+    def staff(self, assignment: str) -> Path:
+        """Outside the source, so that no release can hand it out, not even nbgrader's own."""
+        return self.root / STAFF_FOLDER / assignment
+
     def release(self, assignment: str) -> Path:
         return self._folder(self.folders.release_directory, ".", assignment)
 
@@ -203,6 +207,8 @@ class Course:
         database = self.folders.db_url.removeprefix(_SQLITE)
         sources = [*map(self.source, self.assignments())]
         linked = [p for s in sources for p in (s, *s.glob("*.ipynb")) if p.is_symlink()]
+        staff = [self.staff(""), *(Path(entry) for _, entry in files.entries(self.staff("")))]
+        linked += filter(Path.is_symlink, staff)
         return [self.root, *folders, *linked, self.root / database, *bundle.private_folders()]
 
     def exchanges(self) -> list[Path]:

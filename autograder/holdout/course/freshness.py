@@ -25,7 +25,7 @@ def tests_digest(assignment: Assignment) -> str:
         for cell in master.cells
         if cell.name
     ]
-    return digest(cells, contents=assignment.files)
+    return digest(cells, contents=assignment.files | assignment.staff_files)
 
 
 def grader_digest(course: Course, assignment: Assignment) -> str:

@@ -50,7 +50,7 @@ def version_of(assignment: Assignment) -> Version:
             for master in assignment.masters
         },
         {name: data.decode(errors="replace") for name, data in given if name.endswith(".py")},
-        checksums(assignment.files),
+        checksums(assignment.files | assignment.staff_files),
     )
 
 

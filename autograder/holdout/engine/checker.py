@@ -10,6 +10,7 @@ import types
 import warnings
 from typing import Any
 
+from holdout.engine import telling
 from holdout.engine.boundary import checker_end, remote_calls, streams, student_hooks
 from holdout.engine.boundary.checker_end import CheckerEnd, StudentGone, Terms
 from holdout.engine.boundary.effect_recorder import EffectRecorder
@@ -24,11 +25,14 @@ from holdout.engine.scoring import STDERR_FAILURE, note_last_value
 from holdout.engine.seeding import Seeding
 from holdout.engine.steps import CellPlan, Place, Report, Step
 from holdout.engine.values import nans
+from holdout.model import Output
 
 
 class Checker:
     def __init__(self, student: CheckerEnd, outputs: Outputs) -> None:
         vars(builtins)["run_beside_student"] = student.apply
+        vars(builtins)["show_student"] = self._show_student
+        self._told: list[Output] = []
         warnings.showwarning = self._note_warning
         self.student = student
         self._outputs = outputs
@@ -115,6 +119,7 @@ class Checker:
             stand_ins = self._stand_ins.items()
             self._names.update({n: f for n, f in stand_ins if f and n not in cell_plan.subjects})
         self._outputs.take()
+        self._told = []
         with self._given.during_test(cell_plan), self._seeding.mirrored() as self._draws:
             recorder = self._recorder(cell_plan)
             self.student.start_cell(self._terms(step, recorder))
@@ -126,11 +131,14 @@ class Checker:
         self._names.leave_to_student(cell_plan.replaceable)
         self._given.taken_by_a_test(cell_plan.takes)
         self._bound_by_tests |= cell_plan.takes
-        report.outputs = self._outputs.take()
+        report.outputs, report.told = self._outputs.take(), self._told
         if recorder:
             self.student.traffic.doubts |= recorder.doubts
             report.acts_on, report.changes_a_helper = recorder.acts_on, recorder.changes_a_helper
         return report
+
+    def _show_student(self, text: str, figure: Any = None, alt: str = "") -> None:
+        self._told += telling.outputs_for(text, figure, alt)
 
     def _recorder(self, cell_plan: CellPlan) -> EffectRecorder | None:
         if not cell_plan.rehearsing:

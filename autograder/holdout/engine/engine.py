@@ -195,6 +195,7 @@ class Engine:
             bytecode | assignment.files,
             bytecode | files,
             seed,
+            assignment.staff_files,
         )
 
     def _run(

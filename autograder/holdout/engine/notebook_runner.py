@@ -94,13 +94,14 @@ class NotebookRunner:
         """The final reports, and reports that are safe to show."""
         runnable = runnable_cells(cells)
         is_in_step = self.marked_files == self.practice_files
-        drawn = safe_cells(runnable, plan.handing_over) if is_in_step else set()
+        has_secrets = bool(self.assignment.staff_files)
+        drawn = safe_cells(runnable, plan.handing_over, has_secrets) if is_in_step else set()
         marked, final = self.decide(cells, plan, drawn)
         handing_over = {cells[i].name for i, report in marked.items() if report.handed_over}
-        safe = drawn & safe_cells(runnable, handing_over)
+        safe = drawn & safe_cells(runnable, handing_over, has_secrets)
         # A test that another run has decided is shown as the student would see it.
         stand = {index for index in safe if final[index].outputs is marked[index].outputs}
-        shown = {index: marked[index] for index in stand - secret_tests(runnable)}
+        shown = {index: marked[index] for index in stand - secret_tests(runnable, has_secrets)}
         wanted = {
             index
             for index, cell in runnable.items()

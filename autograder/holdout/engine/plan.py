@@ -17,6 +17,9 @@ class SolutionResult:
     lacks: frozenset[str] = frozenset()
     passes_beside_student: bool = True
     changes_a_helper: bool = False
+    needs_staff_files: bool = False
+    """It passes only in the checker, so there can be no second opinion."""
+    doubts: frozenset[str] = frozenset()
 
 
 @dataclass(frozen=True)

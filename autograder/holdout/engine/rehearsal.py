@@ -18,7 +18,7 @@ from holdout.engine.probes.subjects import Surveyed
 from holdout.engine.scoring import LastValue
 from holdout.engine.steps import CellPlan, CellRun, Opening, Report, Reports, Step
 from holdout.errors import HoldoutError
-from holdout.model import IN_PROCESS_TAG, Assignment, Cell, MasterNotebook, Role
+from holdout.model import IN_PROCESS_TAG, STAFF_FOLDER, Assignment, Cell, MasterNotebook, Role
 lazy from holdout.engine.examples.preparing import subjects_of
 lazy from holdout.engine.probes.probing import Probing
 
@@ -90,9 +90,11 @@ class _Rehearsal:
             reports, runner = self._run(self._moved)
             self._expected = expected = in_one_process.result()[0]
         unproven = [i for i in self._tests if _fails(reports[i]) and _fails(expected[i])]
+        self._refuse_if_staff_files_fail(unproven, reports)
         self._refuse_if_blocked(unproven)
         while self._learn(reports) or self._move_what_fails(reports):
             reports, runner = self._run(self._moved)
+        self._refuse_if_staff_files_fail([i for i in self._tests if _fails(reports[i])], reports)
         plan = self._plan(reports, runner)
         if surveyed is not None:
             plan = replace(plan, imports=(*plan.imports, Probing.__module__))
@@ -178,6 +180,18 @@ class _Rehearsal:
         is_alike = meaning is LastValue.NOTHING or math.isclose(*scores)
         return meaning is scoring.meaning_of(test, expected) and is_alike
 
+    def _refuse_if_staff_files_fail(self, failing: list[int], reports: Reports) -> None:
+        """Such a test has no other place to run, so it would fail everyone."""
+        for index in failing if self._start.assignment.staff_files else ():
+            if why := self._moved.get(index):
+                cause = f"It runs in the student's process, which has no staff files, since {why}"
+            else:
+                cause = _summary(reports[index])
+            raise HoldoutError(
+                f"The solution to {self._master.name} fails {self._tests[index].name}. {cause}. "
+                f"Mend the test, or the files in {STAFF_FOLDER}/{self._start.assignment.name}."
+            )
+
     def _refuse_if_blocked(self, unproven: list[int]) -> None:
         """If the grader's surroundings are what fails the solution, they would fail everyone."""
         for index in unproven:
@@ -235,6 +249,10 @@ class _Rehearsal:
             frozenset(report.lacks),
             passes_beside_student=not _fails(self._expected[index]),
             changes_a_helper=report.changes_a_helper,
+            needs_staff_files=bool(
+                self._start.assignment.staff_files and _fails(self._expected[index])
+            ),
+            doubts=frozenset(report.doubts),
         )
 
     def _opening(self, plan: Plan, reports: Reports) -> Opening:

@@ -11,9 +11,12 @@ from holdout.engine.steps import Report
 from holdout.model import Cell, Role
 
 
-def safe_cells(cells: dict[int, Cell], handing_over: Container[str]) -> set[int]:
-    """Those before the student's process can know a secret, or misses an illustration."""
-    safe, has_secrets = set(), False
+def safe_cells(cells: dict[int, Cell], handing_over: Container[str], has_secrets: bool) -> set[int]:
+    """Those before the student's process can know a secret, or misses an illustration.
+
+    With `has_secrets`, even a test that students can read may know one.
+    """
+    safe = set()
     for index, cell in cells.items():
         has_secrets |= bool(cell.secret_source)
         is_told = cell.name in handing_over or (cell.secret_source and cell.role is not Role.TEST)
@@ -23,9 +26,9 @@ def safe_cells(cells: dict[int, Cell], handing_over: Container[str]) -> set[int]
     return safe
 
 
-def secret_tests(cells: dict[int, Cell]) -> set[int]:
+def secret_tests(cells: dict[int, Cell], has_secrets: bool) -> set[int]:
     """Tests share their variables, so each from the first hidden one on could quote a secret."""
-    first = min((i for i, cell in cells.items() if cell.secret_source), default=None)
+    first = min((i for i, cell in cells.items() if cell.secret_source or has_secrets), default=None)
     return {i for i, c in cells.items() if c.role is Role.TEST and first is not None and i >= first}
 
 

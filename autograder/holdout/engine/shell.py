@@ -105,6 +105,7 @@ class Shell(InteractiveShell):
         self._preloaded = len(sys.modules)
         sys.stdin = Keyboard()
         vars(builtins).setdefault("run_beside_student", operator.call)
+        vars(builtins).setdefault("show_student", lambda *_, **__: None)
         self._restored = {name: _stamp(Path(e)) for name, e in files.entries(workplace.work)}
         if self._progress is not None:
             os.close(self._progress)

@@ -147,6 +147,8 @@ class Report:
     """What came of one cell."""
 
     outputs: list[Output] = field(default_factory=list)
+    told: list[Output] = field(default_factory=list)
+    """What a test in the checker has for the student's page."""
     error: str = ""
     """The name of the exception that ended the cell."""
     message: str = ""

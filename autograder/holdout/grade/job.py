@@ -113,7 +113,10 @@ def _grade_notebook(
     for index, cell in enumerate(notebook.cells):
         report = final.get(index, Report())
         secret_outputs = tuple(report.outputs) if cell.role is Role.TEST else ()
-        cells.append(RanCell(cell, tuple(shown.get(index, Report()).outputs), secret_outputs))
+        public = tuple(shown.get(index, Report()).outputs)
+        cells.append(
+            RanCell(cell, public, secret_outputs, () if report.waits else tuple(report.told))
+        )
         if cell.role is Role.TEST and cell.is_code:
             verdicts[cell.name] = scoring.verdict(cell, report, own_code, shows_messages)
         elif cell.points is not None:

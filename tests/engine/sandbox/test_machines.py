@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from courses import cell, write
+from held_back import CURIOUS, with_staff_file
 from holdout.engine.sandbox.kinds import Confinement
 from machines import MACHINES
 from sample import FULL, RIGHT, SECRET_INPUT, sample_course
@@ -119,6 +120,16 @@ def test_a_linked_source_and_the_exchange_are_out_of_reach(machine, folder):
     course.submit("ada", made)
     assert holdout_on(machine, course, "grade", "ps1").returncode == 0
     assert course.feedback("ada").count("PermissionError") == 2
+
+
+@pytest.mark.parametrize("machine", ["Landlock 1", "Landlock turned off", "a container"])
+def test_staff_files_are_for_tests_alone(machine, folder):
+    course = with_staff_file(folder / "course").release()
+    curious = CURIOUS.format(staff=str(course.root / "staff/ps1/pairs.csv"))
+    for student, code in {"right": RIGHT["double"], "curious": curious}.items():
+        course.submit(student, course.handout({"double": code}))
+    holdout_on(machine, course, "grade", "ps1")
+    assert [course.scores()[student]["held-back"] for student in ("right", "curious")] == [2, 0]
 
 
 def test_shared_data_that_other_users_cannot_read_is_named(folder):

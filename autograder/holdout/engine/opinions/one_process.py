@@ -32,15 +32,26 @@ def for_tests_that_need_it(trial: Trial, steps: Steps, run: Reports, tests: list
 def second_opinions(trial: Trial, steps: Steps, run: Reports, reports: Reports) -> Reports:
     """New reports for those that are in doubt."""
     doubts = {i: found for i, r in reports.items() if (found := _doubts(trial, i, steps[i], r))}
+    alone = {i: doubts.pop(i) for i in [*doubts] if trial.solution_result(i).needs_staff_files}
+    settled = {i: _without_an_opinion(trial, i, reports[i], found) for i, found in alone.items()}
     if not doubts:
-        return {}
+        return settled
     second = _run(trial, steps, run, doubts, any(Doubt.MEMORY in d for d in doubts.values()))
-    settled = {}
     for index, found in doubts.items():
         other = trial.read(index, second.get(index, Report(stop=Stop.CRASH)))
         settled[index] = _reconciled(trial, index, steps[index], reports[index], other, found)
     slow = [i for i, found in doubts.items() if Doubt.BUSY in found and settled[i].waits]
     return settled | _with_more_time(trial, steps, run, slow)
+
+
+def _without_an_opinion(trial: Trial, index: int, report: Report, doubts: set[Doubt]) -> Report:
+    """A failure in doubt waits, unless the test judged it just as it judged the solution."""
+    is_judged = report.hint or report.error in ("", "AssertionError")
+    unusual = doubts - trial.solution_result(index).doubts if is_judged else doubts
+    if not unusual:
+        return report
+    why = "It failed, and needs staff files, so it could not be run as nbgrader would run it."
+    return replace(report, waits=f"{why} Here, {min(unusual)}.")
 
 
 def _doubts(trial: Trial, index: int, step: Step, report: Report) -> set[Doubt]:

@@ -49,6 +49,7 @@ class Setting:
     """The instructor's share of `files`."""
     files: Files
     seed: int
+    staff_files: Files = field(default_factory=dict)
     fixed: Path | None = None
     """Where the processes' folders must be, if they are to have the same paths as before."""
     controls: Mapping[Job, socket.socket] = field(default_factory=dict)
@@ -71,6 +72,7 @@ class Attempt:
         write_files(self._place.work, setting.files)
         if with_checker:
             _link_files(setting.originals, self.places[1].work)
+            write_files(self.places[1].work, setting.staff_files)
             students_end, checkers_end = socket.socketpair()
             student = self._start("student", self._place, students_end)
             self._connection = self._start("checker", self.places[1], checkers_end)

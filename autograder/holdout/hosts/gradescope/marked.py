@@ -10,7 +10,7 @@ from holdout.engine.plan import Plan
 from holdout.engine.rehearsal import preload
 from holdout.grade.job import grade_submission, not_graded, overall_status
 from holdout.hosts.gradescope.outcomes import Outcome, Test, located, no_score
-from holdout.model import Assignment, NotebookResult, NotGradable, Role, Status, Verdict
+from holdout.model import Assignment, Cell, NotebookResult, NotGradable, Role, Status, Verdict
 
 _BEFORE_ANY_RUN = (Status.MISSING, Status.UNREADABLE, Status.TOO_LARGE, Status.WRONG_ASSIGNMENT)
 
@@ -33,9 +33,13 @@ def marked_pass(
         return no_score(why, again) if status in _BEFORE_ANY_RUN else no_score(why)
     # Even a test with no hidden part may be passed or failed to signal an earlier one's input.
     has_secrets = any(c.is_code and c.secret_source for m in assignment.masters for c in m.cells)
+    has_secrets |= bool(assignment.staff_files)
     tests: list[Test] = [
         {"name": located(master.name, cell.name, len(results)), "max_score": cell.points}
-        | _test(result.verdicts.get(cell.name, Verdict(0, 0.0, "It was not handed in.")))
+        | _test(
+            result.verdicts.get(cell.name, Verdict(0, 0.0, "It was not handed in.")),
+            _told(result, cell),
+        )
         | {"visibility": "after_published" if has_secrets else "visible"}
         for master, result in zip(assignment.masters, results, strict=True)
         for cell in master.cells
@@ -50,9 +54,15 @@ def _notes(*results: NotebookResult, for_staff: bool = False) -> list[str]:
     return [*dict.fromkeys(note.text for note in notes if for_staff or not note.for_staff)]
 
 
-def _test(verdict: Verdict) -> Test:
+def _told(result: NotebookResult, test: Cell) -> list[str]:
+    """The words that it gave to `show_student`."""
+    outputs = (output for ran in result.cells if ran.cell.name == test.name for output in ran.told)
+    return [text for output in outputs if (text := output["data"].get("text/markdown"))]
+
+
+def _test(verdict: Verdict, told: list[str]) -> Test:
     """One that waits for a person has no score, and a tag by which staff can find it."""
-    said: Test = {"output": verdict.hint or verdict.reason}
+    said: Test = {"output": "\n\n".join(filter(None, [verdict.hint or verdict.reason, *told]))}
     if verdict.score is None:
         return said | {"tags": ["waits for staff"]}
     return said | {"score": verdict.score, "status": "failed" if verdict.reason else "passed"}

@@ -55,7 +55,7 @@ def _as_released(assignment: Assignment) -> Assignment:
         replace(master, cells=tuple(_without_secrets(master.cells)), solutions={})
         for master in assignment.masters
     )
-    return replace(assignment, masters=tuple(masters))
+    return replace(assignment, masters=tuple(masters), staff_files={})
 
 
 def _without_secrets(cells: Iterable[Cell]) -> list[Cell]:
