@@ -1,4 +1,4 @@
-"""What must hold of the four source notebooks. `holdout audit` checks their verdicts."""
+"""What must hold of the source notebooks. `holdout audit` checks their verdicts."""
 
 import re
 import subprocess
@@ -31,9 +31,18 @@ def known_answers(path, cell, suffix):
 
 
 @each_assignment
-@pytest.mark.parametrize("master", ["source/checks.py", "data/bordeaux.csv"])
-def test_copies_match_their_master(path, master):
-    assert path.with_name(Path(master).name).read_bytes() == (ROOT / master).read_bytes()
+def test_copies_match_their_master(path):
+    data = ["data/bordeaux.csv"] * (path.stem != "hw5")
+    for master in ["source/checks.py", *data]:
+        assert path.with_name(Path(master).name).read_bytes() == (ROOT / master).read_bytes()
+
+
+def test_the_drawer_and_the_training_table_share_out_the_mixtures():
+    paths = "data/concrete.csv", "source/hw5/concrete-train.csv", "staff/hw5/held-back.csv"
+    whole, train, drawer = ((ROOT / path).read_text().splitlines()[1:] for path in paths)
+    assert sorted(train + drawer) == sorted(whole)
+    given, held = ({row.partition(",")[0] for row in rows} for rows in (train, drawer))
+    assert (len(given), len(held), given & held) == (285, 142, set())
 
 
 def too_new_for_hosted_notebooks(*paths, rule="F821"):

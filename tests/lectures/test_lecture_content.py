@@ -119,8 +119,6 @@ def test_speaker_notes_and_the_guide_plan_the_same_50_minutes(path):
     planned = minutes(read(path))
     guide = (ROOT / "docs" / "lecturer.md").read_text(encoding="utf-8")
     assert sum(planned) == 50
-    if lecture_number(path) == 8 and path.name not in guide:
-        pytest.xfail("the guide's schedule has no row for lecture 8 yet")
     row = re.search(rf"^\|.*{path.name}.*?\|(.*)", guide, re.MULTILINE)[1]
     assert [int(entry) for entry in re.findall(r"\| (\d+) (?=\|)", f"|{row}")] == planned
 

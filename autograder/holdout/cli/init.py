@@ -29,7 +29,7 @@ def _lay_out(folder: Path) -> int:
         print(f"Kept your {name}, which differs from ours.")
     if kept:
         print(f"To merge our corrections with yours: holdout init {folder} --update")
-    print("Keep source/ and tests/ from students: they hold the solutions.")
+    print("Keep source/, staff/ and tests/ from students: they hold the solutions.")
     print(f"Next, in {folder}: holdout release")
     return OK
 
