@@ -44,6 +44,9 @@ def forecast(X, y, groups, X_new):
 # mistake: training error reported
 
 
+from sklearn.ensemble import ExtraTreesRegressor
+
+
 def forecast(X, y, groups, X_new):
     model = ExtraTreesRegressor(4, random_state=0).fit(X, y)
     return model.predict(X_new), np.mean((y - model.predict(X)) ** 2) ** 0.5
@@ -51,6 +54,9 @@ def forecast(X, y, groups, X_new):
 
 # %% wrong: a forest on shuffled folds
 # mistake: folds split a group
+
+
+from sklearn.ensemble import ExtraTreesRegressor
 
 
 def forecast(X, y, groups, X_new):
