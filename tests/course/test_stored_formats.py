@@ -73,3 +73,14 @@ def test_rubrics_second_marks_and_a_markers_file_keep_their_meaning(tmp_path):
     assert "+0.5 names the leak. +0.25" in text_of(course.feedback("made-up-1"))
     waiting = course.holdout("review", "ps1").text
     assert "2: why was marked twice" in waiting and "3: why changed after" in waiting
+
+
+def test_groups_excusals_and_an_archive_keep_their_meaning(tmp_path):
+    """ann and bo are a group, a day late for all his extension. A file may be either Jo Li's."""
+    course = unpacked(tmp_path, 4)
+    course.holdout("export")
+    table = (course.root / "grades/term.csv").read_text().splitlines()[1:]
+    assert [row.split(",")[-1] for row in table] == ["2.7", "2.7", "excused", "waiting", "waiting"]
+    shutil.rmtree(course.root / "feedback")
+    assert course.exported()["bo"] == "2.7" and "You got" in course.feedback("group-red")
+    assert "2.7 / 4" in course.holdout("show", "ps1", "Bo Brandt", "--archive", "term.zip").text
