@@ -3,12 +3,14 @@
 import json
 import os
 import secrets
+import shutil
 import subprocess
 import sys
 import time
+import tomllib
 
 import pytest
-from lecture_notebooks import PATHS, copy_course, each_lecture, read, slide_type
+from lecture_notebooks import PATHS, ROOT, copy_course, each_lecture, printed, read, slide_type
 from playwright.sync_api import expect
 
 from browser import PROJECTOR, chromium_page
@@ -43,10 +45,24 @@ WALK = """async () => {
 }"""
 
 
+def install_settings(prefix):
+    """Put JupyterLab's settings where the wheel would. Returns their folder."""
+    build = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]
+    source = "autograder/jupyter/deck-keys.json"
+    target = prefix / build["targets"]["wheel"]["shared-data"][source]
+    target.parent.mkdir(parents=True)
+    shutil.copy(ROOT / source, target)
+    return prefix / "share/jupyter/lab/settings"
+
+
 @pytest.fixture(scope="module")
-def lab(tmp_path_factory):
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("lab")
+
+
+@pytest.fixture(scope="module")
+def lab(home):
     """A page showing JupyterLab, served from a copy of the course with settings of its own."""
-    home = tmp_path_factory.mktemp("lab")
     copy_course(home / "course")
     folders = ("CONFIG", "DATA", "RUNTIME")
     environment = os.environ | {f"JUPYTER_{name}_DIR": str(home / name) for name in folders}
@@ -54,6 +70,7 @@ def lab(tmp_path_factory):
     command = [
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1"),
         *(f"--IdentityProvider.token={token}", "--port=0", "--expose-app-in-browser"),
+        f"--LabApp.app_settings_dir={install_settings(home)}",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
         "--LabApp.extension_manager=readonly",
@@ -114,28 +131,82 @@ def test_every_slide_fits_a_projector(lab, path):
     assert_every_slide_fits(lab, path)
 
 
-def test_a_slider_redraws_its_picture(lab):
+def active_cell(page):
+    return page.evaluate("jupyterapp.shell.currentWidget.content.activeCellIndex")
+
+
+def go_to(page, cell):
+    page.evaluate("(i) => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", cell)
+
+
+def cells_reached(page, keys):
+    reached = []
+    for key in keys:
+        page.keyboard.press(key)
+        page.evaluate("new Promise(requestAnimationFrame)")
+        reached.append(active_cell(page))
+    return reached
+
+
+def steps(path):
+    cells = enumerate(read(path).cells)
+    return [index for index, cell in cells if slide_type(cell) in ("slide", "fragment")]
+
+
+def test_each_key_takes_one_step_except_in_an_editor_or_outside_the_deck(lab):
+    present(lab, PATHS[0])
+    lab.click(".jp-deck-mod-visible h1")
+    expected = steps(PATHS[0])[:5]
+    assert cells_reached(lab, ["Space", "ArrowRight", "ArrowDown", "PageDown"]) == expected[1:]
+    back = ["PageUp", "ArrowUp", "ArrowLeft", "Shift+Space"]
+    assert cells_reached(lab, back) == expected[-2::-1]
+
+    lab.click(".jp-Deck-Remote .jp-deck-mod-direction-forward")
+    assert cells_reached(lab, ["PageDown"]) == [expected[2]]
+    shown = " ".join(lab.locator(".jp-deck-mod-visible:visible").all_inner_texts())
+    assert "ludicrous and absurd" in shown
+    assert "Speaker notes" not in shown
+
+    cell = next(i for i, c in enumerate(read(PATHS[0]).cells) if c.cell_type == "code")
+    go_to(lab, cell)
+    editor = lab.locator(".jp-mod-active .cm-content")
+    editor.click()
+    keys = ["PageDown", "Control+End", "ArrowLeft", "ArrowLeft", "ArrowRight", "Space"]
+    assert cells_reached(lab, keys) == [cell] * len(keys)
+    expect(editor).to_contain_text("wine.head(4 )")
+
+    lab.evaluate("jupyterapp.commands.execute('deck:stop')")
+    editor.press("Escape")
+    assert cells_reached(lab, ["Space", "PageUp"]) == [cell, cell]
+    assert cells_reached(lab, ["ArrowUp"] * 2) == [cell - 1, cell - 2]  # which is on no slide
+
+
+def test_a_slider_outlives_a_reload_and_is_saved_at_its_start(lab, home):
     present(lab, PATHS[0], run=True)
     assert_every_slide_fits(lab, PATHS[0])
     cell = next(i for i, c in enumerate(read(PATHS[0]).cells) if c.source.startswith("@draw.live"))
-    lab.evaluate("(i) => { jupyterapp.shell.currentWidget.content.activeCellIndex = i }", cell)
-    picture = lab.locator(".jp-deck-mod-visible img")
-    assert "mean price is 13.2" in picture.get_attribute("alt")
+    go_to(lab, cell)
+    picture = lab.locator(".jp-deck-mod-visible img:visible")
+    handle = lab.locator(".jp-deck-mod-visible .noUi-handle")
 
-    lab.locator(".jp-deck-mod-visible .noUi-handle").press("ArrowLeft")
+    def assert_mean_is(price):
+        expect(lab.get_by_alt_text(f"mean price is {price}")).to_be_visible(timeout=60_000)
+        assert picture.count() == 1
 
-    # The four nearest vintages cost 11, 18, 12 and 11.
-    expect(lab.get_by_alt_text("mean price is 13.0")).to_be_visible(timeout=60_000)
-    assert picture.count() == 1
+    assert_mean_is(13.2)
+    handle.press("ArrowLeft")
+    assert_mean_is(13.0)  # the four nearest vintages cost 11, 18, 12 and 11
 
+    lab.evaluate("jupyterapp.commands.execute('docmanager:save')")
+    saved = read(home / "course/lectures" / PATHS[0].name).cells[cell]
+    assert printed(saved) == printed(read(PATHS[0]).cells[cell])
 
-def test_the_down_arrow_passes_notes_and_reading_without_showing_them(lab):
-    present(lab, PATHS[0])
-    lab.click(".jp-deck-mod-visible h1")
-    seen = []
-    for _ in range(8):
-        lab.keyboard.press("ArrowDown")
-        seen.append(" ".join(lab.locator(".jp-deck-mod-visible:visible").all_inner_texts()))
-    assert all(seen)
-    assert any("ludicrous and absurd" in text for text in seen)
-    assert not any("Speaker notes" in text or "Reading alone" in text for text in seen)
+    lab.reload()
+    lab.wait_for_selector(".jp-deck-mod-visible")
+    go_to(lab, cell)
+    handle.locator(".noUi-touch-area").hover()
+    lab.mouse.down()
+    lab.mouse.move(1000, 300)
+    lab.mouse.up()
+    assert_mean_is(28.8)  # of all 27
+    assert cells_reached(lab, ["PageDown"]) == [next(i for i in steps(PATHS[0]) if i > cell)]

@@ -23,12 +23,21 @@ ipywidgets.Widget.on_widget_constructed(widgets.append)
 
 # The last move leaves each picture as it began, unless a later cell changed what it draws from.
 MOVE_EVERY_SLIDER = """
+failures = []  # a widget shows an error, and does not raise it
+get_ipython().showtraceback = lambda failure, **_: failures.append(failure)
 sliders = [widget for widget in widgets if isinstance(widget, ipywidgets.SelectionSlider)]
 for slider in sliders:
     for value in (slider.options[0], slider.options[-1], slider.value):
         slider.value = value
-print(len(sliders))
+print(failures or len(sliders))
 """
+
+
+def redrawn(notebook):
+    """What each slider's widget showed last, as a cell."""
+    (saved,) = notebook.metadata.widgets.values()
+    states = (widget["state"] for widget in saved["state"].values())
+    return [nbformat.from_dict(state) for state in states if state.get("outputs")]
 
 
 @each_lecture
@@ -43,7 +52,10 @@ def test_a_lecture_runs_cleanly_and_gives_its_saved_results(path, tmp_path, monk
         fresh, resources=folder, coalesce_streams=True, extra_arguments=[COLLECT_SELDOM]
     ).execute()
 
-    assert int(printed(last)) == sum("@draw.live(" in c.source for c in saved.cells)
+    live = [cell for cell in saved.cells if "@draw.live(" in cell.source]
+    assert printed(last) == f"{len(live)}\n"
+    for now, then in zip(redrawn(fresh), live, strict=True):
+        assert numbers(printed(now)) == numbers(printed(then)), then.source
     assert len(figures(fresh)) == len(figures(saved))
     for now, then in zip(fresh.cells[1:-1], saved.cells, strict=True):
         assert not [out for out in now.get("outputs", []) if out.get("name") == "stderr"]
