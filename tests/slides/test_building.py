@@ -47,7 +47,7 @@ def test_a_lecturers_own_notebook_keeps_its_images_and_its_text_stays_text(page,
 
     assert page.title() == "A <b> & é"
     assert page.locator("math").text_content() == "a<b"
-    expect(page.get_by_text("<i>printed</i>")).to_be_visible()
+    expect(page.locator("main").get_by_text("<i>printed</i>")).to_be_visible()
     assert page.evaluate("[...document.images].map(i => i.naturalWidth > 0)") == [True] * 3
 
 

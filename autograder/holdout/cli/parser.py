@@ -93,6 +93,9 @@ def _add_lecturing(commands: Any) -> None:
     slides.add_argument(
         "--output", type=Path, default=Path("build/lectures"), metavar="DIR", help="%(default)s"
     )
+    slides.add_argument(
+        "--still", action="store_true", help="run no notebook: quick, but sliders do not move"
+    )
 
     lab = options.command(
         commands,

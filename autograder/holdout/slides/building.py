@@ -1,18 +1,23 @@
 """Turn lecture notebooks into slides and reading pages that need no network and no kernel.
 
-Each page is one file, built from the outputs saved in the notebook. A cell's slide type decides
-where it goes: `skip` is for the reading page only, and `notes` for the speaker only.
+Each page is one file, built from the outputs saved in the notebook and from its sliders' frames,
+which are drawn anew. A cell's slide type decides where it goes: `skip` is for the reading page
+only, and `notes` for the speaker only.
 """
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-import jinja2
 import nbformat
 from markupsafe import Markup
 
 from holdout.errors import HoldoutError
+from holdout.slides import player
 from holdout.slides.rendering import LectureRenderer
+from holdout.slides.running import draw_frames
+from holdout.slides.templating import render
 
 
 @dataclass(frozen=True)
@@ -43,34 +48,42 @@ class Lecture:
         return slides
 
 
-def build(lectures: Path, output: Path) -> list[Path]:
+def build(
+    lectures: Path, output: Path, still: bool = False, report: Callable[[str], object] = print
+) -> list[Path]:
     """Write an index, and slides and a reading page for each notebook. Return the files written."""
-    course = [
-        _read(path) for path in sorted(lectures.glob("*.ipynb")) if not path.name.startswith(".")
-    ]
-    if not course:
+    paths = [path for path in sorted(lectures.glob("*.ipynb")) if not path.name.startswith(".")]
+    if not paths:
         raise HoldoutError(f"There are no lecture notebooks in {lectures}.")
-    templates = jinja2.Environment(
-        loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
-        autoescape=True,
-        undefined=jinja2.StrictUndefined,
-    )
-    pages = {"index.html": templates.get_template("index.html").render(course=course)}
-    for lecture, following in zip(course, [*course[1:], None], strict=True):
-        for kind in ("reading", "slides"):
-            page = templates.get_template(f"{kind}.html")
-            pages[f"{lecture.name}.{kind}.html"] = page.render(lecture=lecture, following=following)
+    notebooks = {path: _read(path) for path in paths}
+    # Whatever can be refused at once is refused before the wait for frames.
+    course = [_rendered(*item) for item in notebooks.items()]
+    reveal = player.load()
+    if not still:
+        draw_frames(notebooks, output / ".frames", report)
+        course = [_rendered(*item) for item in notebooks.items()]
+    pages = {"index.html": render("index.html", course=course)}
+    for previous, lecture, following in zip(
+        [None, *course[:-1]], course, [*course[1:], None], strict=True
+    ):
+        pages[f"{lecture.name}.reading.html"] = render(
+            "reading.html", lecture=lecture, previous=previous, following=following
+        )
+        pages[f"{lecture.name}.slides.html"] = render("slides.html", lecture=lecture, reveal=reveal)
     output.mkdir(parents=True, exist_ok=True)
     for name, text in pages.items():
         (output / name).write_text(text, encoding="utf-8")
     return [output / name for name in pages]
 
 
-def _read(path: Path) -> Lecture:
+def _read(path: Path) -> Any:
     try:
-        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
+        return nbformat.reads(path.read_text(encoding="utf-8-sig"), as_version=4)
     except (ValueError, AttributeError, nbformat.ValidationError) as error:
         raise HoldoutError(f"{path} is not a readable notebook: {error}") from error
+
+
+def _rendered(path: Path, notebook: Any) -> Lecture:
     renderer = LectureRenderer(path.parent)
     cells = []
     for number, cell in enumerate(notebook.cells, 1):

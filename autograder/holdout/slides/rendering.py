@@ -8,9 +8,11 @@ from urllib.parse import unquote, urlsplit
 from markupsafe import Markup
 
 from holdout.errors import HoldoutError
-from holdout.model import Cell
+from holdout.model import Cell, Output
 from holdout.pages import markup
 from holdout.pages.cells import Attachments, BaseRenderer
+from holdout.slides import frames
+from holdout.slides.templating import render
 
 _CLEANER = markup.cleaner(h2={"id"}, **{"*": {"class"}})
 
@@ -56,9 +58,19 @@ class LectureRenderer(BaseRenderer):
                 "it has failed or not been run. Run all cells, and save the notebook."
             )
         page = Markup('<div class="code"><pre>%s</pre></div>\n') % markup.code(cell.source)
-        for output in cell.outputs:
-            page += Markup('<div class="output">%s</div>') % self.output(output)
-        return page
+        return page + self._outputs(cell.outputs)
+
+    def _outputs(self, outputs: list[Output]) -> Markup:
+        return Markup().join(
+            self._control(part)
+            if isinstance(part, frames.Control)
+            else Markup('<div class="output">%s</div>') % self.output(part)
+            for part in frames.gathered(outputs)
+        )
+
+    def _control(self, control: frames.Control) -> Markup:
+        shown = {setting: self._outputs(outputs) for setting, outputs in control.frames.items()}
+        return Markup(render("control.html", control=control, frames=shown))
 
     def _markdown(self, source: str) -> Markup:
         return self._clean(str(self._parse(source)))
