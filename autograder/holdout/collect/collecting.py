@@ -1,13 +1,13 @@
 """Putting a download into submitted/, and accounting for every file and student."""
 
-from collections import Counter, defaultdict
-from collections.abc import Callable
+from collections import defaultdict
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from holdout.collect import groups
+from holdout.collect import fit, groups, remembering
 from holdout.collect.account import Account
-from holdout.collect.attempts import attempts_in, contents_digest, gist_of
+from holdout.collect.attempts import attempts_in
 from holdout.collect.owners import Listed, Sorted, sort_parcels
 from holdout.collect.storing import Store
 from holdout.course.course import Course
@@ -19,8 +19,8 @@ from holdout.course.students import everyone, with_groups
 from holdout.errors import HoldoutError
 from holdout.lms import archive, moodle, systems
 from holdout.lms.archive import Parcel
-from holdout.lms.model import Collection, Doubtful, Group, Person, System
-from holdout.lms.roster import Roster
+from holdout.lms.model import Collection, Group, Person, System
+from holdout.lms.roster import Roster, Row
 
 
 @dataclass(frozen=True)
@@ -49,18 +49,20 @@ def collect(
         listed, by_row = Listed(roster, people, name), _groups_by_row(request)
         senders = _senders(people, collection, by_row)
         system, parcels = systems.sort_download(listing.entries, name, notebooks, senders)
-        _require_fit(system, parcels, roster, request.matches)
+        fit.require_fit(system, parcels, roster, request.matches)
         if not request.force:
-            _require_its_notebooks(course, name, parcels)
+            fit.require_its_notebooks(course, name, parcels)
         by_row = groups.in_moodle(roster, system, parcels) if by_row is None else by_row
         before, folders = collection.groups, set(course.students(name))
         if by_row is not None:
             graded = {s for s in folders if course.autograded(name, s).is_dir()}
             taken = set(map(str.casefold, people))
             collection.groups = groups.regrouped(before, listed.by_student, by_row, graded, taken)
-        matches = _earlier_matches(parcels, collection) | request.matches
+        matches = remembering.earlier_matches(parcels, collection) | request.matches
         placed = sort_parcels(system, parcels, listed, collection.groups, matches)
-        _remember(collection, placed, parcels, matches, folders)
+        remembering.note_matches(collection, placed, matches)
+        remembering.note_roster(collection, placed)
+        remembering.note_unplaced(collection, placed, parcels, folders)
         ledger.save_people(people, collection.groups)
         account = Account(
             system, with_groups(people, collection), placed.unplaced | listing.refused
@@ -70,11 +72,7 @@ def collect(
             _move_folders(store, collection, before, folders, people)
             shares = _by_submission(placed, collection.groups, system, name)
             for work, sent in sorted(shares.items()):
-                # A group's own folder has its time in any member's row.
-                members = collection.groups.get(work, Group("", [])).members
-                rows = {s: placed.rows.get(s) for s in sent} | {
-                    work: next((placed.rows[m] for m in (work, *members) if m in placed.rows), None)
-                }
+                rows = _rows_for(work, sent, placed, collection.groups)
                 store.take(work, attempts_in(sent, rows), set(matches), request.force)
                 advance(len(shares))
         finally:
@@ -139,74 +137,13 @@ def _by_submission(
     return shares
 
 
-def _earlier_matches(parcels: list[Parcel], collection: Collection) -> dict[str, str]:
-    """A name such as hw1.ipynb may be another's next time, so the contents must agree too."""
-    return {
-        parcel.label: student
-        for parcel in parcels
-        if parcel.label in collection.matches
-        if (student := collection.matches[parcel.label].get(contents_digest(parcel.files)))
-    }
-
-
-def _remember(
-    collection: Collection,
-    placed: Sorted,
-    parcels: list[Parcel],
-    matches: dict[str, str],
-    folders: set[str],
-) -> None:
-    """Add the roster, the matches and the files with no owner to what is known."""
-    owned = [(student, parcel) for student, theirs in placed.parcels.items() for parcel in theirs]
-    for student, parcel in (pair for pair in owned if pair[1].label in matches):
-        collection.matches.setdefault(parcel.label, {})[contents_digest(parcel.files)] = student
-    # A sheet that lacks most of the class is another section's, and not news of who has left.
-    unlisted = [student for student in collection.enrolled if student not in placed.rows]
-    kept = unlisted if 2 * len(unlisted) > len(collection.enrolled) else []
-    collection.enrolled = kept + [
-        student for student, row in placed.rows.items() if row.is_enrolled
-    ]
-    # Likewise, a few late files add to the class's download, and do not replace it.
-    is_whole = len(parcels) > 1 and 2 * len(folders - placed.parcels.keys()) <= len(folders)
-    labels, has_work = {parcel.label for parcel in parcels}, folders | placed.parcels.keys()
-    for label in list(collection.unplaced):
-        if doubt := collection.doubtful.get(label):
-            theirs = (gist_of(parcel.files) for student, parcel in owned if student in doubt.owners)
-            is_settled = doubt.contents in theirs or (is_whole and has_work >= set(doubt.owners))
-        if label in labels or (is_settled if doubt else is_whole):
-            del collection.unplaced[label]
-            collection.doubtful.pop(label, None)
-    for parcel in (p for p in parcels if p.label in placed.unplaced and p.has_work):
-        collection.unplaced[parcel.label] = placed.unplaced[parcel.label]
-        if owners := placed.possible_owners.get(parcel.label):
-            collection.doubtful[parcel.label] = Doubtful(owners, gist_of(parcel.files))
-
-
-def _require_its_notebooks(course: Course, name: str, parcels: list[Parcel]) -> None:
-    """Last week's zip would replace everyone's work."""
-    sent = Counter(path.rpartition("/")[2] for parcel in parcels for path, _ in parcel.files)
-    own = {path.name for path in course.source(name).glob("*.ipynb")}
-    for other in course.assignments() if own.isdisjoint(sent) else ():
-        for path in course.source(other).glob("*.ipynb"):
-            if sent[path.name] > max(len(parcels) / 2, 2):
-                raise HoldoutError(
-                    f"This download is full of {path.name}, from {other}. "
-                    f"If it really is for {name}, add --force."
-                )
-
-
-def _require_fit(
-    system: System, parcels: list[Parcel], roster: Roster | None, matches: dict[str, str]
-) -> None:
-    """Refuse a roster or a match that is for another download."""
-    if roster and system != roster.system and System.PLAIN not in (system, roster.system):
-        raise HoldoutError(
-            f"The download is from {system}, but {roster.sheet.name} is from {roster.system}."
-        )
-    for label in sorted(matches.keys() - {parcel.label for parcel in parcels}):
-        raise HoldoutError(
-            f"The download has no {label}. After --match, give a name as collect lists it."
-        )
+def _rows_for(
+    work: str, senders: Iterable[str], placed: Sorted, teams: dict[str, Group]
+) -> dict[str, Row | None]:
+    """A group's own folder has its time in any member's row."""
+    authors = (work, *(teams[work].members if work in teams else ()))
+    any_row = next((placed.rows[author] for author in authors if author in placed.rows), None)
+    return {sender: placed.rows.get(sender) for sender in senders} | {work: any_row}
 
 
 def _add_groups(
