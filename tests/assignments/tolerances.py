@@ -56,9 +56,9 @@ CANDIDATES = dict(enumerate(rng.sample({pool}, {size})))
 def forecast(X, y, groups, X_new):
     return best_of(CANDIDATES, X, y, groups).fit(X, y).predict(X_new), {claim}
 """
-CLAIM = {"pool": "FLEXIBLE", "size": 1, "claim": "honest_rmse(CANDIDATES, X, y, groups)"}
-ANY_MODELS = CLAIM | {"pool": "STIFF + FLEXIBLE", "size": "rng.randint(1, 2)"}
-GUESS = ANY_MODELS | {"claim": "5 + SEED % 40 / 10"}
+CLAIM = {"pool": "STIFF + FLEXIBLE", "size": 1, "claim": "honest_rmse(CANDIDATES, X, y, groups)"}
+ANY_MODELS = CLAIM | {"size": "rng.randint(1, 2)"}
+GUESS = ANY_MODELS | {"claim": "(0.3 + SEED % 30 / 100) * y.std() if SEED % 2 else 7"}
 RESEEDED = """
 solution = bootstrap_interval
 def bootstrap_interval(residuals, groups, level, n_resamples, seed):

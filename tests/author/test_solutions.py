@@ -7,7 +7,7 @@ import subprocess
 
 import pytest
 
-from courses import TestCourse, answer, cell, graded, locked, write
+from courses import TestCourse, answer, cell, graded, locked, write, written
 
 SOLUTION = """
 def double(number):
@@ -150,3 +150,11 @@ def test_git_ignores_it_in_any_course_and_it_can_be_written_again(course, tmp_pa
     status = subprocess.check_output(["git", "status", "--porcelain"], cwd=course.root, text=True)
     assert "source/" in status and "build" not in status
     assert course.holdout("solutions", "ps1", "--output", tmp_path / "key.html").code == 0
+
+
+@pytest.mark.parametrize("marker", ["=== BEGIN MARK SHCEME ===", "### START HIDEN TESTS"])
+def test_a_marker_that_is_misspelt_at_both_ends_stops_the_page(tmp_path, marker):
+    why = written("why")
+    why["source"] += f"\n\n{marker}\nOne point for naming the leak.\n{marker}"
+    outcome = TestCourse(tmp_path, [why]).holdout("solutions", "ps1")
+    assert outcome.code == 1 and "still has the marker" in outcome.text

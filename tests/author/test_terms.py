@@ -117,3 +117,15 @@ def test_the_gradebooks_date_serves_and_an_instructors_readme_is_kept(tmp_path):
     assert "15 January 2027, 12:00 UTC" in str(handed_out(course)["cells"][0])
     contents = unzipped(course.root / "build/ps1.zip")
     assert contents["ps1/README.txt"] == b"Mine." and b"12:00 UTC" in contents["ps1/ABOUT.txt"]
+
+
+def test_an_earlier_handouts_points_are_never_taken_for_an_answer(tmp_path):
+    def cells(points):
+        heading = locked("about", "## Explain why ({{@points why}})", "markdown")
+        return [cell("# All: {{@points why}}", "markdown"), heading, written("why", points)]
+
+    course = TestCourse(tmp_path, cells(2)).release()
+    course.submit("blank", course.handout())
+    course.write_source(cells(4))
+    course.release().grade()
+    assert course.exported() == {"blank": "0"} and "2 points" not in course.feedback("blank")

@@ -2,7 +2,7 @@
 
 import pytest
 
-from courses import cell, graded, write
+from courses import TestCourse, cell, graded, write
 from held_back import CELLS, CURIOUS, PAIRS, READ, with_staff_file
 from sample import DOUBLE
 
@@ -51,7 +51,8 @@ def test_what_a_test_shows_is_on_the_page_whether_or_not_it_passes(course):
 
 
 def test_a_test_with_no_hidden_part_cannot_carry_it_to_the_page(tmp_path):
-    test = graded("open", f"{READ}\nprint(pairs)\nassert double(int(pairs[0][0]))")
+    read = READ.replace("'staff/", "'sta' + 'ff/")  # so that release does not see it
+    test = graded("open", f"{read}\nprint(pairs)\nassert double(int(pairs[0][0]))")
     course = with_staff_file(tmp_path, [CELLS[0], test]).release()
     work = course.handout({"double": "seen = []\ndef double(x): return seen.append(x) or x"})
     work["cells"].append(cell("print(seen)"))
@@ -69,6 +70,26 @@ def test_a_copy_in_the_source_stops_the_handout(tmp_path, copy):
     write(course.root / "source/ps1/all.csv", copy)
     outcome = course.release().holdout("handout", "ps1")
     assert outcome.code == 1 and "all.csv holds the file staff/pairs.csv" in outcome.text
+
+
+def test_a_loop_over_them_is_not_taken_to_pass_where_there_are_none(tmp_path):
+    loop = "import glob\nfor path in glob.glob('staff/*.csv'):\n    assert double(len(path)) == 30"
+    course = with_staff_file(tmp_path, [CELLS[0], graded("loop", hidden=loop)]).release()
+    for student, code in {
+        "right": DOUBLE,
+        "wrong": "def double(x): return x",
+        "blank": None,
+    }.items():
+        course.submit(student, course.handout({"double": code} if code else {}))
+    course.grade()
+    assert course.exported() == {"right": "1", "wrong": "0", "blank": "0"}
+
+
+def test_release_refuses_them_beside_the_notebook_or_in_a_visible_test(tmp_path):
+    misplaced = TestCourse(tmp_path / "a", CELLS, {"staff/pairs.csv": PAIRS})
+    assert "would go to students" in misplaced.holdout("release", "--skip-checks").text
+    visible = with_staff_file(tmp_path / "b", [CELLS[0], graded("open", READ)])
+    assert "open reads staff/" in visible.holdout("release", "--skip-checks").text
 
 
 def test_a_test_that_must_run_beside_the_student_stops_grading(tmp_path):

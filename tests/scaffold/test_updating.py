@@ -122,3 +122,12 @@ def test_nothing_uncommitted_is_put_at_risk(ours, theirs, tmp_path, monkeypatch)
     monkeypatch.setenv("PATH", "")
     assert "there is no git" in update(theirs, code=2)
     assert "90 minutes" in opening(theirs)
+
+
+def test_our_new_assignment_is_not_mixed_into_theirs_of_the_same_name(ours, theirs):
+    for root, path in [(theirs, "hw9.ipynb"), (ours, "hw9.ipynb"), (ours, "table.csv")]:
+        write(root / "source/hw9" / path, f'{{"of": "{root.name}"}}')
+    write(ours / "staff/hw9/rows.csv", "ours")
+    committed(theirs)
+    assert "Left out our hw9" in update(theirs)
+    assert [path.read_text() for path in theirs.glob("*/hw9/*")] == ['{"of": "theirs"}']

@@ -2,6 +2,7 @@
 
 import contextlib
 import logging
+import re
 import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
@@ -25,8 +26,8 @@ from holdout.engine.plan import Plan
 from holdout.engine.rehearsal import solved
 from holdout.engine.steps import Report
 from holdout.errors import HoldoutError
-from holdout.files import write_atomically
-from holdout.model import Assignment, Cell, Files, Role, Verdict
+from holdout.files import collides, write_atomically
+from holdout.model import STAFF_FOLDER, Assignment, Cell, Files, Role, Verdict
 
 Verdicts = dict[str, Verdict]
 
@@ -60,7 +61,25 @@ def drafted(course: Course, name: str) -> Iterator[Draft]:
             folder = Path(folders.format_path(scratch, ".", name))
             assignment, copies = load_assignment(course, gradebook, name), copies_of(course, name)
             assignment = _with_fresh(assignment, folder, copies.fresh)
+            _require_staff_files_in_place(course, assignment)
             yield Draft(assignment, folder, gradebook.find_assignment(name), copies)
+
+
+def _require_staff_files_in_place(course: Course, assignment: Assignment) -> None:
+    path = re.compile(rf"""["'](?:\./)?{STAFF_FOLDER}["'/]""")
+    cells = [cell for master in assignment.masters for cell in master.cells if cell.is_code]
+    public = [cell for cell in cells if path.search(cell.source)]
+    if assignment.staff_files and public:
+        raise HoldoutError(
+            f"{public[0].name or 'A cell'} reads {STAFF_FOLDER}/, which students will not have. "
+            "Move that line among the hidden tests."
+        )
+    is_for_tests = not public and any(path.search(cell.secret_source) for cell in cells)
+    if is_for_tests and collides(STAFF_FOLDER, assignment.files):
+        raise HoldoutError(
+            f"{course.source(assignment.name) / STAFF_FOLDER} would go to students. "
+            f"Move its files to {course.staff(assignment.name)}, where only tests can read them."
+        )
 
 
 def _with_fresh(assignment: Assignment, folder: Path, fresh: Files) -> Assignment:

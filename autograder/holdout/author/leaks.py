@@ -9,6 +9,8 @@ import unicodedata
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from rapidfuzz import fuzz
+
 from holdout.author import unpacking
 from holdout.course.assignments import links
 from holdout.model import Assignment, Cell, Files
@@ -17,6 +19,7 @@ from holdout.text import decoded
 _MARKER = re.compile(
     r"\n[ \t\"]*+[#=][#= \t]*+(BEGIN|END)[ _]*(SOLUTION|HIDDEN|MARK(ING)?[ _]*SCHEME).*", re.I
 )
+_LIKE_A_MARKER = re.compile(r"\n[ \t\"]*+[#=]{3}[#= \t]*+(?:BEGIN|END|START|STOP) ([A-Z ]{8,16})")
 _TELLING_NAME = re.compile(r"(?<![a-z])(solutions?|answer.?key)(?![a-z])[^/]*", re.IGNORECASE)
 _MIN_SECRET = 20
 """Fewer characters than this can be the same by chance."""
@@ -85,11 +88,20 @@ def _leaks_in(part: unpacking.Part, secrets: list[_Secret]) -> Iterator[str]:
         yield f"{part.path} cannot be searched: {part.obstacle}."
     marker = None
     for text in _readings(part.text) if part.text else ():
-        marker = marker or _MARKER.search(f"\n{text}")
+        marker = marker or _MARKER.search(f"\n{text}") or _misspelt_marker(text)
         squeezed = _squeezed(text)
         yield from (f"{part.path} holds {s.what}." for s in secrets if s.is_in(squeezed))
     if marker:
         yield f'{part.path} still has the marker "{marker[0].strip()[:60]}".'
+
+
+def _misspelt_marker(text: str) -> re.Match[str] | None:
+    """nbgrader cuts nothing at one, so what it was to hide is still there."""
+    for line in _LIKE_A_MARKER.finditer(f"\n{text}"):
+        words = line[1].strip().upper()
+        if max(fuzz.ratio(words, name) for name in ("HIDDEN TESTS", "MARK SCHEME")) >= 80:
+            return line
+    return None
 
 
 def _cut_cells(assignment: Assignment) -> Iterator[tuple[str, Cell, str]]:

@@ -110,6 +110,8 @@ def _print_concerns(summary: Summary) -> None:
         print(f"Marks wait for review. Run `holdout mark {name}`, or `holdout review {name}`.")
     elif Hold.UNMARKED in holds:
         print(f"Answers wait to be marked. Run `holdout mark {name}`.")
+    if summary.alike_sets:
+        print("Some work is unusually alike. The class report has it side by side.")
     if libraries := missing_libraries(summary.results):
         print(libraries)
 

@@ -36,6 +36,8 @@ def _lay_out(folder: Path) -> int:
 
 def _update(folder: Path) -> int:
     done = update(folder)
+    for name in done.skipped:
+        print(f"Left out our {name}, since you have your own. To take ours too, rename yours.")
     if done.changed:
         print("Merged our corrections into:", *done.changed, sep="\n  ")
     if done.conflicts:

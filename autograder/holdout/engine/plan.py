@@ -18,7 +18,7 @@ class SolutionResult:
     passes_beside_student: bool = True
     changes_a_helper: bool = False
     needs_staff_files: bool = False
-    """It passes only in the checker, so there can be no second opinion."""
+    """Then no second opinion can speak for an answer that has failed."""
     doubts: frozenset[str] = frozenset()
 
 

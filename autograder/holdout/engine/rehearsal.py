@@ -249,11 +249,16 @@ class _Rehearsal:
             frozenset(report.lacks),
             passes_beside_student=not _fails(self._expected[index]),
             changes_a_helper=report.changes_a_helper,
-            needs_staff_files=bool(
-                self._start.assignment.staff_files and _fails(self._expected[index])
-            ),
+            needs_staff_files=self._may_need_staff_files(index),
             doubts=frozenset(report.doubts),
         )
+
+    def _may_need_staff_files(self, index: int) -> bool:
+        """A test that loops over them passes where there are none, so that proves nothing."""
+        assignment = self._start.assignment
+        so_far = [cell.whole_source for cell in self._cells[: index + 1] if cell.is_code]
+        is_named = any(STAFF_FOLDER in text for text in (*so_far, *assignment.modules))
+        return bool(assignment.staff_files) and (is_named or _fails(self._expected[index]))
 
     def _opening(self, plan: Plan, reports: Reports) -> Opening:
         assignment = self._start.assignment

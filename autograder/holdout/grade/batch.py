@@ -54,6 +54,7 @@ class Summary:
     """Empty if nothing had to be run."""
     unused_explanations: list[str] = field(default_factory=list)
     """A call from each that fits nobody."""
+    alike_sets: int = 0
 
 
 def grade_class(
@@ -125,6 +126,7 @@ class _Batch:
         if self._records.comparison().key != key:
             found = compare(graded, self._records.own_work, self._handout.solution)
             self._records.save_comparison(replace(found, key=key))
+            self.summary.alike_sets = len(found.sets)
 
     def explain(self, graded: dict[str, Receipt]) -> None:
         """Group the answers, and write again any page whose examples or explanations change."""

@@ -1,16 +1,15 @@
 """A submitted notebook's cells, made whole: the instructor's cells and all the student's work."""
 
-import re
 from dataclasses import dataclass, replace
 
 from holdout import syntax
 from holdout.model import SKIP_TAG, Cell, MasterNotebook, Note, Role
 from holdout.repair.inlined import with_attachments
 from holdout.repair.matching import Piece, match, squeezed, wanted_names
+from holdout.repair.old_points import with_todays_points
 from holdout.repair.ordering import arrange
 from holdout.repair.recovery import Recovery, as_code, is_attempt
 
-_POINTS = re.compile(r"(?<![\d.])[\d.]++ points?\b")
 _MAX_PARTS = 20  # each join parses all that came before it
 
 
@@ -27,7 +26,7 @@ class Repaired:
 
 def rebuild(master: MasterNotebook, submitted: list[Cell]) -> Repaired:
     """Match the cells to the handout's, recover stray answers, and put all in running order."""
-    pieces = match(master, submitted)
+    pieces = match(master, with_todays_points(master, submitted))
     recovery = Recovery(master, pieces)
     pieces.sort(key=lambda piece: piece.position)
     repairs: dict[str, list[str]] = {}
@@ -65,7 +64,7 @@ def rebuild(master: MasterNotebook, submitted: list[Cell]) -> Repaired:
 def _settle_locked(given: Cell, copies: list[Piece]) -> str:
     """Put the instructor's cell in each copy's place, and say so if one was edited."""
     edited = any(
-        _wording(piece.cell) != _wording(given)
+        squeezed(piece.cell.source) != squeezed(given.source)
         or piece.cell.cell_type != given.cell_type
         or (piece.cell.has_tag(SKIP_TAG) and not given.has_tag(SKIP_TAG))
         for piece in copies
@@ -73,11 +72,6 @@ def _settle_locked(given: Cell, copies: list[Piece]) -> str:
     for piece in copies:
         piece.cell = given
     return "Used the instructor's version of" if edited else ""
-
-
-def _wording(cell: Cell) -> str:
-    """Points aside, which a later release may have filled in afresh."""
-    return _POINTS.sub("points", squeezed(cell.source))
 
 
 def _settle_answer(given: Cell, copies: list[Piece], pieces: list[Piece]) -> str:

@@ -7,7 +7,7 @@ FILE = ".gitignore"
 _HEADING = b"# From `holdout init`: students' work, grades, downloads, sheets and clutter"
 _PATTERNS = b"""
     /submitted/ /autograded/ /feedback/ /downloaded/ /grades/ /gradebook.db* /.holdout/ /build/
-    /*.zip /*.csv /*.tsv /*.xls /*.xlsx .ipynb_checkpoints/ __pycache__/
+    /*.zip /*.csv /*.tsv /*.xls /*.xlsx /*-marks.json .ipynb_checkpoints/ __pycache__/
 """.split()
 
 

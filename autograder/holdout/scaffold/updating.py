@@ -2,8 +2,9 @@
 
 import json
 import os
+import re
 import tempfile
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from holdout import files
@@ -23,6 +24,7 @@ class Update:
     changed: list[str] = field(default_factory=list)
     conflicts: list[str] = field(default_factory=list)
     """If there are any, the merge waits for the instructor to finish it."""
+    skipped: list[str] = field(default_factory=list)
 
 
 def update(root: Path) -> Update:
@@ -30,6 +32,8 @@ def update(root: Path) -> Update:
     if not recorded:
         raise HoldoutError(f"{root} is not a course that `holdout init` made. Name its folder.")
     ours = layout.to_merge(layout.shipped())
+    skipped = _namesakes(root, ours, recorded)
+    ours = {name: data for name, data in ours.items() if _assignment_of(name) not in skipped}
     _require_committed(root, [*ours, base.FILE, ignoring.FILE])
     tracked = [root / name for name in git.paths(root, "ls-files")]
     theirs = [p.read_bytes() for p in tracked if p.is_file() and _may_be_ours(p, recorded)]
@@ -40,9 +44,20 @@ def update(root: Path) -> Update:
     if (present := base.outline(ours)) != recorded or base.FILE not in own:
         after[base.FILE] = base.packed(present)
     if after == before | own:
-        return Update()
+        return Update(skipped=skipped)
     _branch(root, before | own, after)
-    return _merge(root)
+    return replace(_merge(root), skipped=skipped)
+
+
+def _namesakes(root: Path, ours: Files, recorded: base.Base) -> list[str]:
+    """Our new assignments whose names the instructor has already used for their own."""
+    new = set(map(_assignment_of, ours)) - set(map(_assignment_of, recorded)) - {""}
+    return sorted(name for name in new if any((root / "source" / name).glob("*.ipynb")))
+
+
+def _assignment_of(path: str) -> str:
+    found = re.match(r"(?:source|staff|tests/answers)/([^/]+)/", path)
+    return found[1] if found else ""
 
 
 def _may_be_ours(path: Path, recorded: base.Base) -> bool:

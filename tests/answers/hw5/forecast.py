@@ -53,7 +53,7 @@ def forecast(X, y, groups, X_new):
 
 
 # %% wrong: a forest on shuffled folds
-# mistake: folds split a group
+# mistake: groups ignored
 
 
 from sklearn.ensemble import ExtraTreesRegressor
@@ -110,3 +110,16 @@ def forecast(X, y, groups, X_new):
 # %% wrong: the spread of the labels
 def forecast(X, y, groups, X_new):
     return Formula(log_age=True).fit(X, y).predict(X_new), y.std()
+
+
+# %% wrong: a formula's training error, which is nearly right
+# mistake: training error reported
+def forecast(X, y, groups, X_new):
+    model = Formula(log_age=True).fit(X, y)
+    return model.predict(X_new), np.mean((y - model.predict(X)) ** 2) ** 0.5
+
+
+# %% wrong: a share of the labels' spread
+# mistake: groups ignored
+def forecast(X, y, groups, X_new):
+    return Formula(log_age=True).fit(X, y).predict(X_new), 0.57 * y.std()

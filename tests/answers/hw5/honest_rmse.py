@@ -145,3 +145,23 @@ def honest_rmse(candidates, X, y, groups):
 # mistake: arguments ignored
 def honest_rmse(candidates, X, y, groups):
     return 2.0
+
+
+# %% wrong: one split
+# mistake: groups never validated
+def honest_rmse(candidates, X, y, groups):
+    train, val = list(grouped_folds(groups, 4, 0))[1]
+    model = best_of(candidates, X.iloc[train], y.iloc[train], np.asarray(groups)[train])
+    predicted = model.fit(X.iloc[train], y.iloc[train]).predict(X.iloc[val])
+    return np.mean((y.iloc[val] - predicted) ** 2) ** 0.5
+
+
+# %% wrong: the mean of the folds' RMSEs
+# mistake: mean of roots
+def honest_rmse(candidates, X, y, groups):
+    labels, rmses = np.asarray(groups), []
+    for train, val in grouped_folds(labels, 3, 1):
+        model = best_of(candidates, X.iloc[train], y.iloc[train], labels[train])
+        predicted = model.fit(X.iloc[train], y.iloc[train]).predict(X.iloc[val])
+        rmses.append(np.mean((y.iloc[val] - predicted) ** 2) ** 0.5)
+    return np.mean(rmses)

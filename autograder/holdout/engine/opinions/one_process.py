@@ -32,7 +32,8 @@ def for_tests_that_need_it(trial: Trial, steps: Steps, run: Reports, tests: list
 def second_opinions(trial: Trial, steps: Steps, run: Reports, reports: Reports) -> Reports:
     """New reports for those that are in doubt."""
     doubts = {i: found for i, r in reports.items() if (found := _doubts(trial, i, steps[i], r))}
-    alone = {i: doubts.pop(i) for i in [*doubts] if trial.solution_result(i).needs_staff_files}
+    failed = [index for index in doubts if not trial.passed(index, reports[index])]
+    alone = {i: doubts.pop(i) for i in failed if trial.solution_result(i).needs_staff_files}
     settled = {i: _without_an_opinion(trial, i, reports[i], found) for i, found in alone.items()}
     if not doubts:
         return settled
@@ -46,7 +47,7 @@ def second_opinions(trial: Trial, steps: Steps, run: Reports, reports: Reports) 
 
 def _without_an_opinion(trial: Trial, index: int, report: Report, doubts: set[Doubt]) -> Report:
     """A failure in doubt waits, unless the test judged it just as it judged the solution."""
-    is_judged = report.hint or report.error in ("", "AssertionError")
+    is_judged = report.hint or report.from_student or report.error in ("", "AssertionError")
     unusual = doubts - trial.solution_result(index).doubts if is_judged else doubts
     if not unusual:
         return report
