@@ -45,7 +45,7 @@ slides: install
 assignments: install
 	"$(BIN)/holdout" release
 
-# Node.js only checks the marking page. Nothing is built with it.
+# Node.js only checks the scripts of the marking page and the slides. Nothing is built with it.
 node_modules: package-lock.json
 	npm ci --no-audit --no-fund
 	touch $@

@@ -165,3 +165,13 @@ def honest_rmse(candidates, X, y, groups):
         predicted = model.fit(X.iloc[train], y.iloc[train]).predict(X.iloc[val])
         rmses.append(np.mean((y.iloc[val] - predicted) ** 2) ** 0.5)
     return np.mean(rmses)
+
+
+# %% wrong: fits on the small part
+# mistake: roles swapped
+def honest_rmse(candidates, X, y, groups):
+    labels, misses = np.asarray(groups), []
+    for val, train in grouped_folds(labels, 4, 0):
+        model = best_of(candidates, X.iloc[train], y.iloc[train], labels[train])
+        misses.extend(y.iloc[val] - model.fit(X.iloc[train], y.iloc[train]).predict(X.iloc[val]))
+    return np.mean(np.square(misses)) ** 0.5
