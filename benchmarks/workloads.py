@@ -13,7 +13,7 @@ from holdout.course.course import Course
 from holdout.scaffold.layout import lay_out
 from holdout.scaffold.made_up import hand_in
 
-SHIPPED = ("hw1", "hw2", "hw3", "hw4")
+SHIPPED = ("hw1", "hw2", "hw3", "hw4", "hw5")
 
 
 @dataclass(frozen=True)

@@ -3,6 +3,7 @@
 import nbformat
 from lecture_notebooks import copy_course, each_lecture, figures, printed, read
 from nbclient import NotebookClient
+from nbclient.output_widget import OutputWidget
 from quoted_numbers import numbers
 
 from courses import COLLECT_SELDOM
@@ -43,13 +44,19 @@ def redrawn(notebook):
 @each_lecture
 def test_a_lecture_runs_cleanly_and_gives_its_saved_results(path, tmp_path, monkeypatch):
     monkeypatch.setenv("OMP_NUM_THREADS", "1")
+    # nbclient can miss a reply that comes while it is echoing a widget's output to the kernel.
+    monkeypatch.setattr(OutputWidget, "sync_state", lambda self: None)
     saved, fresh = read(path), read(path)
     first, last = map(nbformat.v4.new_code_cell, (STRICT_AND_OFFLINE, MOVE_EVERY_SLIDER))
     fresh.cells = [first, *fresh.cells, last]
     folder = {"metadata": {"path": copy_course(tmp_path)}}
 
     NotebookClient(
-        fresh, resources=folder, coalesce_streams=True, extra_arguments=[COLLECT_SELDOM]
+        fresh,
+        timeout=300,
+        resources=folder,
+        coalesce_streams=True,
+        extra_arguments=[COLLECT_SELDOM],
     ).execute()
 
     live = [cell for cell in saved.cells if "@draw.live(" in cell.source]

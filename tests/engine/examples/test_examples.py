@@ -255,7 +255,7 @@ def test_right_answers_get_none(course):
 
 
 def test_a_full_mark_answer_that_differs_is_a_possible_gap(course):
-    gaps = report(course).partition("Possible gaps")[2].partition("<h2>")[0]
+    gaps = report(course).partition("Possible gaps")[2].partition("<h2")[0]
     assert re.findall(r"search\(\d, \[\d\]\)", gaps) and SNEAKY in gaps and "right" not in gaps
 
 
