@@ -7,8 +7,13 @@ from typing import Any
 from holdout.cli import options
 
 
-def add_commands(commands: Any) -> None:
-    for add in (_add_handout, _add_collect, _add_export, _add_status, _add_archive):
+def add_before_grading(commands: Any) -> None:
+    for add in (_add_status, _add_handout, _add_collect):
+        add(commands)
+
+
+def add_after_grading(commands: Any) -> None:
+    for add in (_add_export, _add_archive):
         add(commands)
 
 

@@ -52,10 +52,11 @@ def build_parser() -> argparse.ArgumentParser:
         "for instructors": [
             _add_starting,
             _add_releasing,
-            lms_arguments.add_commands,
+            lms_arguments.add_before_grading,
             _add_grading,
             mark_arguments.add_commands,
             _add_solutions,
+            lms_arguments.add_after_grading,
         ],
         "for authors": [_add_authoring],
     }
