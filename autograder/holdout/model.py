@@ -227,7 +227,7 @@ class OwnWork:
     writings: tuple[Writing, ...]
 
 
-Marked = tuple[tuple[str, bool], ...]
+Highlighted = tuple[tuple[str, bool], ...]
 """A text in pieces, each with whether the other student has it too."""
 
 
@@ -235,7 +235,7 @@ Marked = tuple[tuple[str, bool], ...]
 class SideBySide:
     label: str
     is_code: bool
-    sides: tuple[Marked, Marked]
+    sides: tuple[Highlighted, Highlighted]
 
 
 @dataclass(frozen=True)

@@ -215,6 +215,10 @@ def label_of(notebook: str, cell: str, assignment: Assignment) -> str:
     return f"{notebook}/{cell}" if len(assignment.masters) > 1 else cell
 
 
+def possible_points(assignment: Assignment) -> float:
+    return sum(question.points for question in questions_of(assignment))
+
+
 def questions_of(assignment: Assignment) -> list[Question]:
     return [
         Question(

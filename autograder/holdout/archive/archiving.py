@@ -18,6 +18,7 @@ from holdout.archive.contents import Contents, contents_of
 from holdout.archive.term_file import Answer, Writer
 from holdout.course.course import Course
 from holdout.course.gradebook import has_gradebook, open_gradebook
+from holdout.course.history import MARKS_LOCK
 from holdout.course.permissions import lock_on
 from holdout.course.records import exclusively
 from holdout.errors import HoldoutError
@@ -41,12 +42,12 @@ def archive(
     advance: Callable[[int], object],
 ) -> Archived:
     """`answers` are drawn on only once no other command or marker can change the course."""
-    with exclusively(course), lock_on(course, ".marks.lock"):
+    with exclusively(course), lock_on(course, MARKS_LOCK):
         contents = contents_of(course)
         output = _place_for(course, output, contents)
         if clear:
             _require_own_gradebook(course)
-        before = _stamps(contents)
+        before = _stamps(contents) if clear else {}
         _write(course, output, contents, answers, advance)
         if clear:
             if _stamps(contents_of(course)) != before:

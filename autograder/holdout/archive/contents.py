@@ -12,10 +12,11 @@ from holdout import files
 from holdout.course.arrangements import lateness_sheet
 from holdout.course.course import Course
 from holdout.course.gradebook import gradebook_file
+from holdout.course.history import MARKS_LOCK
 from holdout.errors import HoldoutError
 
 _STUDENTS_STEPS = ("submitted", "autograded", "feedback")
-_STAY = (".lock", ".marks.lock", ".demo")
+_STAY = (".lock", MARKS_LOCK, ".demo")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,7 @@ from holdout.course.points import in_words
 from holdout.model import Assignment
 from holdout.repair import due_line
 from holdout.repair.reading import read_notebook
+from holdout.result import possible_points
 
 
 @dataclass(frozen=True)
@@ -37,7 +38,7 @@ class Terms:
 
 
 def total_of(assignment: Assignment) -> str:
-    return in_words(sum(cell.points or 0 for each in assignment.masters for cell in each.cells))
+    return in_words(possible_points(assignment))
 
 
 def with_first_cell(notebook: dict[str, Any], cell: dict[str, Any] | None, its_id: str) -> bytes:

@@ -20,7 +20,8 @@ def run(args: Namespace) -> int:
         course = Course()
         with open_results(course, course.require(args.assignment), save=False) as source:
             (appeal,) = gather(source, [source.work_of(args.student)[0]])
-        text, tests = appeal_text.account(appeal, Path.cwd()), appeal_text.tests(appeal)
+        text = appeal_text.account(appeal, Path.cwd())
+        tests = appeal_text.tests(appeal) if args.tests else ""
     print(
         *map(common.printable, (f"{text}\n{tests}" if args.tests else text).splitlines()), sep="\n"
     )

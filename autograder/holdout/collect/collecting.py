@@ -70,10 +70,10 @@ def collect(
         store = Store(course, name, collection, account, download, notebooks, listing.size)
         try:
             _move_folders(store, collection, before, folders, people)
-            shares = _by_submission(placed, collection.groups, system, name)
+            shares, named = _by_submission(placed, collection.groups, system, name), set(matches)
             for work, sent in sorted(shares.items()):
-                rows = _rows_for(work, sent, placed, collection.groups)
-                store.take(work, attempts_in(sent, rows), set(matches), request.force)
+                rows = _rows_for(work, sent, placed, collection)
+                store.take(work, attempts_in(sent, rows), named, request.force)
                 advance(len(shares))
         finally:
             ledger.save_collection(collection)
@@ -138,10 +138,10 @@ def _by_submission(
 
 
 def _rows_for(
-    work: str, senders: Iterable[str], placed: Sorted, teams: dict[str, Group]
+    work: str, senders: Iterable[str], placed: Sorted, collection: Collection
 ) -> dict[str, Row | None]:
     """A group's own folder has its time in any member's row."""
-    authors = (work, *(teams[work].members if work in teams else ()))
+    authors = collection.with_members(work)
     any_row = next((placed.rows[author] for author in authors if author in placed.rows), None)
     return {sender: placed.rows.get(sender) for sender in senders} | {work: any_row}
 

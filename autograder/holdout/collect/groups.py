@@ -76,8 +76,8 @@ def regrouped(
         else:
             stem = _PREFIX + names.slug(group.name.casefold()).removeprefix(_PREFIX)
             options = itertools.chain([stem], (f"{stem}-{n}" for n in itertools.count(2)))
-            used = found.keys() | old.keys()
-            found[next(o for o in options if o not in used and o not in taken)] = group
+            free = (o for o in options if not (o in found or o in old or o in taken))
+            found[next(free)] = group
     gone = {w: g for w, g in old.items() if listed and g.members and not rows.keys() & g.members}
     return gone | found
 

@@ -14,6 +14,7 @@ from holdout.course.stored import read_stored, write_stored
 from holdout.model import HandMark, Record, Status, Verdict
 from holdout.rubric import Ticks
 
+MARKS_LOCK = ".marks.lock"
 REPRICED = "its rubric was changed"
 AGREED = "its second mark no longer differs"
 
@@ -181,7 +182,7 @@ class History:
 class Histories:
     def __init__(self, course: Course, assignment: str) -> None:
         self._course, self._folder = course, course.state(assignment) / "history"
-        self.lock = lock_on(course, ".marks.lock")
+        self.lock = lock_on(course, MARKS_LOCK)
         """Held only briefly, since marking goes on while a class is being graded."""
 
     def read(self, student: str) -> History:

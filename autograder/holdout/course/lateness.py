@@ -160,8 +160,7 @@ class Deadlines:
         return Arrangements(self._course, self._assignment)
 
     def _authors(self, student: str) -> set[str]:
-        group = self._collection.groups.get(student)
-        return {student, *(group.members if group else ())}
+        return set(self._collection.with_members(student))
 
     def _lines(self, student: str) -> list[Line]:
         by_student = self._arrangements.by_student

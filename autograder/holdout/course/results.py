@@ -80,8 +80,7 @@ class Results:
 
     def signatories(self, work: str) -> dict[str, Person]:
         """All whose names may be in a submission."""
-        group = self.collection.groups.get(work)
-        return {s: self.people.get(s, Person()) for s in (work, *(group.members if group else ()))}
+        return {s: self.people.get(s, Person()) for s in self.collection.with_members(work)}
 
     def by_student(self, results: list[Result]) -> list[Result]:
         """The same results, with a group's under the name of each of its members."""

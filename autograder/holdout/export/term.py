@@ -15,7 +15,7 @@ from holdout.errors import HoldoutError
 from holdout.lms.model import Person
 from holdout.lms.sheet import Table
 from holdout.lms.sheet_files import new_sheet
-from holdout.result import number, questions_of
+from holdout.result import number, possible_points
 
 _KEYS = ("id", "login", "email")
 
@@ -92,7 +92,7 @@ def _column(source: Results, term: Term) -> _Column:
     cells |= dict.fromkeys(reasons, NoScore.WAITING) | dict.fromkeys(excused, NoScore.EXCUSED)
     term.waiting += [f"{name}, {student}: {why}" for student, why in sorted(reasons.items())]
     term.unplaced += [f"{name}: {label}" for label in collection.unplaced]
-    possible = sum(question.points for question in questions_of(source.assignment))
+    possible = possible_points(source.assignment)
     return _Column(f"{name} (out of {number(possible)})", cells, bool(collection.enrolled))
 
 

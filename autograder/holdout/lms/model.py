@@ -78,6 +78,10 @@ class Collection:
     doubtful: dict[str, Doubtful] = field(default_factory=dict)
     """Those of the unplaced that must be from one of a few students."""
 
+    def with_members(self, work: str) -> tuple[str, ...]:
+        """The id of a submission, and then those of its group's members, if it has any."""
+        return work, *(self.groups[work].members if work in self.groups else ())
+
     def authors(self, submissions: Iterable[str]) -> dict[str, str]:
         """By student, the one of these that counts for them: their own, or else their group's."""
         own = {work: work for work in submissions}

@@ -11,7 +11,14 @@ from pathlib import PurePath
 from holdout.course.explanations import PLACEHOLDER, RIGHT
 from holdout.model import AlikeSet, AnswerGroup, Assignment, Comparison
 from holdout.pages import templating
-from holdout.result import Hold, Result, marker_statistics, question_statistics, questions_of
+from holdout.result import (
+    Hold,
+    Result,
+    marker_statistics,
+    possible_points,
+    question_statistics,
+    questions_of,
+)
 
 BINS = 10
 MISTAKES_SHOWN = 8
@@ -37,7 +44,7 @@ def class_report(
 ) -> str:
     """`absent` has names by student id. `feedback_folder` gives a path from the report's own."""
     graded = [result for result in results if result.is_graded]
-    possible = sum(question.points for question in questions_of(assignment))
+    possible = possible_points(assignment)
     scores = [result.score for result in graded]
     folders = {
         result.student: urllib.parse.quote(

@@ -10,7 +10,7 @@ lazy import numpy as np
 from holdout.grade.copying.evidence import Evidence, Prints
 from holdout.grade.copying.fingerprints import Hashes, fingerprints
 from holdout.grade.copying.own_work import hashes_of
-from holdout.model import AlikePair, AlikeSet, Comparison, Marked, OwnWork, SideBySide, Writing
+from holdout.model import AlikePair, AlikeSet, Comparison, Highlighted, OwnWork, SideBySide, Writing
 
 MOST_PAIRS, MOST_IN_A_SET = 200, 10
 """That are laid side by side. Every student in a set is named all the same."""
@@ -76,7 +76,7 @@ def _pair(
     return AlikePair(students, is_identical, tuple(shown))
 
 
-def _sides(own: Writing, other: Writing, evidence: Evidence) -> tuple[Marked, Marked]:
+def _sides(own: Writing, other: Writing, evidence: Evidence) -> tuple[Highlighted, Highlighted]:
     shared = np.intersect1d(hashes_of(own), hashes_of(other))
     counted = shared[evidence.weights(shared) > 0]
     return tuple(_marked(own, counted)), tuple(_marked(other, counted))
